@@ -17,6 +17,7 @@
 
   <modules>
     <module>core-api</module>
+    <module>tests</module>
   </modules>
 
   <properties>
@@ -45,6 +46,11 @@
       <dependency>
         <groupId>dev.weft</groupId>
         <artifactId>weft-provider-shm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weft</groupId>
+        <artifactId>weft-tests</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
