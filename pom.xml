@@ -17,6 +17,9 @@
 
   <modules>
     <module>core-api</module>
+    <module>provider-kit</module>
+    <module>provider-sockets</module>
+    <module>provider-shm</module>
     <module>tests</module>
   </modules>
 

@@ -1,0 +1,37 @@
+package dev.weft.kit.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weft.Envelope;
+import dev.weft.kit.match.UnexpectedMessages;
+import dev.weft.kit.wire.Frame;
+import java.nio.ByteBuffer;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** A message that no receive has matched yet: its payload is staged here, or still waits with the sender. Pooled. */
+final class Arrival {
+    final UnexpectedMessages.Entry<Arrival> entry = new UnexpectedMessages.Entry<>(this);
+    int flags;
+    int length;
+    long tag;
+    long data;
+    long offerId;
+    boolean claimed;
+
+    @Nullable
+    Deliveries origin;
+
+    /** Null for an offer. */
+    @Nullable
+    ByteBuffer payload;
+
+    Deliveries origin() {
+        return requireNonNull(origin);
+    }
+
+    Envelope envelope() {
+        return new Envelope(
+                origin().peer, tag, length, (flags & Frame.DATA) == 0 ? OptionalLong.empty() : OptionalLong.of(data));
+    }
+}

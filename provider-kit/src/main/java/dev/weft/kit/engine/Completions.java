@@ -1,0 +1,119 @@
+package dev.weft.kit.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weft.CompletionHandler;
+import dev.weft.CompletionQueue;
+import dev.weft.kit.loop.EventLoop;
+import java.time.Duration;
+import java.util.ArrayDeque;
+
+/** A completion queue. It holds the operations' own records, so it has no size to overrun. */
+final class Completions implements CompletionQueue, Child {
+    final RoomSignal room;
+    private final Services services;
+    private final EventLoop loop;
+    private final Operations operations;
+    private final Wakeups wakeups;
+    private final ArrayDeque<Op> done = new ArrayDeque<>();
+    private final EventLoop.Goal hasNews = this::hasNews;
+    private boolean closed;
+
+    Completions(Services services) {
+        this.services = services;
+        loop = services.loop;
+        operations = services.operations;
+        room = new RoomSignal(loop);
+        wakeups = new Wakeups(loop);
+    }
+
+    void add(Op op) {
+        done.addLast(op);
+        loop.goalsChanged();
+    }
+
+    @Override
+    public int poll(CompletionHandler handler, int limit) {
+        requireNonNull(handler, "handler");
+        if (limit < 0) {
+            throw new IllegalArgumentException("the limit is negative: " + limit);
+        }
+        loop.lockToPoll();
+        try {
+            checkReadable();
+            loop.progress();
+            return deliver(handler, limit);
+        } finally {
+            loop.unlock();
+        }
+    }
+
+    @Override
+    public int await(CompletionHandler handler, Duration timeout) throws InterruptedException {
+        requireNonNull(handler, "handler");
+        loop.lockToPoll();
+        try {
+            checkReadable();
+            loop.await(hasNews, wakeups.answered() + room.appearances(), room.collect() ? Duration.ZERO : timeout);
+            wakeups.answer();
+            return deliver(handler, Integer.MAX_VALUE);
+        } finally {
+            loop.unlock();
+        }
+    }
+
+    private boolean hasNews(long signalsAtStart) {
+        return !done.isEmpty() || isClosed() || wakeups.asked() + room.appearances() != signalsAtStart;
+    }
+
+    private void checkReadable() {
+        if (isClosed() && done.isEmpty()) {
+            throw new IllegalStateException("the completion queue is closed");
+        }
+    }
+
+    // Only what is ready now: a handler that posts could otherwise keep the call from ever returning.
+    private int deliver(CompletionHandler handler, int limit) {
+        int ready = Math.min(limit, done.size());
+        int count = 0;
+        for (Op op; count < ready && (op = done.pollFirst()) != null; count++) {
+            operations.release(op);
+            loop.unlock();
+            try {
+                handler.onCompletion(op);
+            } finally {
+                loop.lock();
+                operations.recycle(op);
+            }
+        }
+        room.collect();
+        return count;
+    }
+
+    @Override
+    public void wakeup() {
+        wakeups.ask();
+    }
+
+    @Override
+    public Services services() {
+        return services;
+    }
+
+    @Override
+    public boolean isClosed() {
+        return closed || loop.isClosed();
+    }
+
+    @Override
+    public void close() {
+        loop.run(() -> {
+            try {
+                services.close(member -> member.dependsOn(this));
+            } finally {
+                closed = true;
+                loop.goalsChanged();
+            }
+        });
+    }
+}

@@ -1,0 +1,82 @@
+package dev.weft.kit.engine;
+
+import dev.weft.kit.wire.Frame;
+
+/** The sender's side of one connection's flow control: what the peer's {@link Loan} has lent. */
+final class Credit {
+    /** How a message can go now. */
+    enum Way {
+        EAGER,
+        OFFER,
+        WAIT
+    }
+
+    private long headers = Loan.FLOOR_HEADERS;
+    private long bytes;
+    private boolean dry;
+    private boolean askedForBytes;
+    private boolean askDue;
+
+    /** For a wire that has no credits. */
+    void makeUnlimited() {
+        headers = Long.MAX_VALUE / 2;
+        bytes = Long.MAX_VALUE / 2;
+    }
+
+    boolean hasHeader() {
+        return headers > 0;
+    }
+
+    boolean covers(int length) {
+        return headers > 0 && Loan.byteCost(length) <= bytes;
+    }
+
+    void spendHeader() {
+        headers--;
+    }
+
+    void refundHeader() {
+        headers++;
+    }
+
+    void spendBytes(int length) {
+        bytes -= Loan.byteCost(length);
+    }
+
+    /** A wait is short: the peer answers at once, with bytes or with word that it has none. */
+    Way wayFor(int length) {
+        if (Loan.byteCost(length) <= bytes) {
+            return Way.EAGER;
+        }
+        if (dry) {
+            return Way.OFFER;
+        }
+        askDue |= !askedForBytes;
+        askedForBytes = true;
+        return Way.WAIT;
+    }
+
+    void receive(Frame grant) {
+        headers += grant.position;
+        bytes += grant.length;
+        dry = grant.has(Frame.DRY);
+        askedForBytes &= askDue;
+    }
+
+    void askForHeartbeat() {
+        askDue = true;
+    }
+
+    boolean isAskDue() {
+        return askDue;
+    }
+
+    void describeAsk(Frame frame) {
+        frame.reset(Frame.Kind.NEED, 0, 0);
+        frame.length = askedForBytes ? 1 : 0;
+    }
+
+    void askSent() {
+        askDue = false;
+    }
+}

@@ -1,0 +1,189 @@
+package dev.weft.kit.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weft.FabricException;
+import dev.weft.Status;
+import dev.weft.kit.memory.Cursor;
+import dev.weft.kit.wire.Frame;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Brings one connection's messages to the receive queue. A {@code start} method returns null when there is no room. */
+final class Deliveries implements Op.Holder {
+    final RemotePeer peer;
+    final Loan loan;
+    private final Session session;
+    private final Inbox inbox;
+    private final Operations operations;
+    private final Cursor nowhere;
+    private final Cursor staged = new Cursor();
+
+    /** Offers that no receive has matched, by the sender's id. */
+    private final Long2ObjectHashMap<Arrival> offers = new Long2ObjectHashMap<>();
+
+    /** Receives that await an offer's payload, by the sender's id. */
+    private final Long2ObjectHashMap<Op> pulled = new Long2ObjectHashMap<>();
+
+    private @Nullable Op filling;
+    private @Nullable Arrival staging;
+
+    Deliveries(Session session, Loan loan, Cursor nowhere) {
+        this.session = session;
+        this.loan = loan;
+        this.nowhere = nowhere;
+        peer = session.peer;
+        inbox = peer.core.inbox;
+        operations = peer.core.services.operations;
+    }
+
+    private @Nullable Op match(Frame frame, int length, int byteCost) {
+        Op receive = inbox.match(frame.flags, frame.tag, peer.number, length, loan, false);
+        if (receive != null) {
+            receive.match(peer, frame.flags, frame.tag, frame.data, length);
+            // A part of a multi-receive has taken the header credit already.
+            loan.pass(receive.hasDetail && receive.detail().loan != null ? 0 : 1, byteCost);
+        }
+        return receive;
+    }
+
+    /** Delivers a message that is all here, if a receive waits for it. */
+    boolean deliverWhole(Frame frame, ByteBuffer in, int offset) throws ProtocolException {
+        Op receive = match(frame, frame.payloadBytes, Loan.byteCost(frame.payloadBytes));
+        if (receive == null) {
+            return false;
+        }
+        receive.cursor.fill(in, offset, receive.length);
+        operations.finish(receive, receive.receivedStatus());
+        confirm(frame);
+        return true;
+    }
+
+    @Nullable
+    Cursor startMessage(Frame frame) {
+        int length = frame.payloadBytes;
+        Op receive = match(frame, length, Loan.byteCost(length));
+        if (receive != null) {
+            receive.holder = this;
+            filling = receive;
+            return receive.cursor;
+        }
+        if (!loan.canHold(Loan.byteCost(length))) {
+            return null;
+        }
+        staging = inbox.hold(this, frame, length);
+        staged.set(requireNonNull(staging.payload), 0, length);
+        return staged;
+    }
+
+    void finishMessage(Frame frame) throws ProtocolException {
+        Op receive = filling;
+        Arrival arrival = staging;
+        filling = null;
+        staging = null;
+        if (receive != null) {
+            operations.finish(receive, receive.receivedStatus());
+        } else if (arrival != null) {
+            staged.clear();
+            inbox.arrived(arrival);
+        }
+        confirm(frame);
+    }
+
+    private void confirm(Frame frame) throws ProtocolException {
+        if (frame.has(Frame.CONFIRM)) {
+            session.outbound.answer(Frame.Kind.REPLY, frame.id, Status.OK);
+        }
+    }
+
+    boolean offered(Frame frame) throws ProtocolException {
+        if (offers.containsKey(frame.id) || pulled.containsKey(frame.id)) {
+            throw new ProtocolException("the peer offered two messages under one id");
+        }
+        Op receive = match(frame, frame.length, 0);
+        if (receive != null) {
+            pull(frame.id, receive);
+        } else if (loan.canHold(0)) {
+            Arrival offer = inbox.hold(this, frame, frame.length);
+            offers.put(frame.id, offer);
+            inbox.arrived(offer);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** Asks for as much of an offer as the receive takes; with no receive, for nothing. */
+    void pull(long id, @Nullable Op receive) {
+        offers.remove(id);
+        if (session.hasEnded()) {
+            if (receive != null) {
+                session.failLate(receive);
+            }
+            return;
+        }
+        Op request = operations.acquire(Frame.Kind.PULL, id, Status.OK);
+        if (receive != null) {
+            request.length = receive.length;
+            receive.cursor.limit(receive.length);
+            receive.holder = this;
+            receive.detail().id = id;
+            pulled.put(id, receive);
+        }
+        session.outbound.queueAnswer(request);
+    }
+
+    /** Bytes beyond what was asked for are dropped: libfabric sends the whole message. */
+    Cursor startBody(Frame frame) {
+        Op receive = pulled.get(frame.id);
+        return receive == null ? nowhere : receive.cursor;
+    }
+
+    void finishBody(Frame frame) throws ProtocolException {
+        if (!frame.has(Frame.LAST)) {
+            return;
+        }
+        Op receive = pulled.get(frame.id);
+        if (receive != null) {
+            if (frame.status == Status.OK && receive.cursor.remaining() > 0) {
+                throw new ProtocolException("the peer sent less of a message than it offered");
+            }
+            pulled.remove(frame.id);
+            operations.finish(receive, frame.status == Status.OK ? receive.receivedStatus() : frame.status);
+        }
+        confirm(frame);
+    }
+
+    @Override
+    public boolean canCancel(Op receive) {
+        return false;
+    }
+
+    @Override
+    public void abort(Op receive, Status status, @Nullable FabricException cause) {
+        session.stopFilling(receive);
+        if (receive == filling) {
+            filling = null;
+        } else {
+            pulled.remove(receive.detail().id);
+        }
+        operations.finish(receive, status, cause);
+    }
+
+    /** Fails the receives that were under way, and forgets the messages that can no longer arrive. */
+    void failAll(Status status, FabricException cause) {
+        if (filling != null) {
+            abort(filling, status, cause);
+        }
+        new ArrayList<>(pulled.values()).forEach(receive -> abort(receive, status, cause));
+        if (staging != null) {
+            inbox.release(staging);
+            staging = null;
+        }
+        offers.values().forEach(inbox::withdraw);
+        offers.clear();
+    }
+}

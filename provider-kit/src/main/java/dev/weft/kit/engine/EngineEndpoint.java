@@ -1,0 +1,242 @@
+package dev.weft.kit.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weft.Address;
+import dev.weft.AddressVector;
+import dev.weft.Atomics;
+import dev.weft.Capability;
+import dev.weft.CompletionQueue;
+import dev.weft.Domain;
+import dev.weft.Endpoint;
+import dev.weft.EventQueue;
+import dev.weft.Options;
+import dev.weft.Peer;
+import dev.weft.Rma;
+import dev.weft.Status;
+import dev.weft.Tagged;
+import dev.weft.kit.wire.Frame;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An endpoint as its user sees it. */
+final class EngineEndpoint extends Receiving implements Endpoint {
+    private final EngineDomain domain;
+    private final EndpointCore core;
+    private final Services services;
+    private final boolean ownsFabric;
+    private final Transmitter transmitter;
+    private final @Nullable Tagged tagged;
+    private final Rma rma;
+    private final Atomics atomics;
+    private final AddressVector addressVector = new Addresses();
+
+    /** The other end of a MSG endpoint. */
+    private final @Nullable RemotePeer connected;
+
+    /** What a receive from any peer means: on a MSG endpoint with its own queue, one that ends with the connection. */
+    private final @Nullable RemotePeer anySource;
+
+    EngineEndpoint(EngineDomain domain, EndpointCore core, boolean ownsFabric, @Nullable RemotePeer connected) {
+        super(core.services, core.inbox);
+        this.domain = domain;
+        this.core = core;
+        this.ownsFabric = ownsFabric;
+        this.connected = connected;
+        services = core.services;
+        anySource = core.sharedInbox == null ? connected : null;
+        transmitter = new Transmitter(core);
+        tagged = services.info.offer().capabilities().contains(Capability.TAGGED) ? new TaggedMessages() : null;
+        rma = new EngineRma(services.loop, transmitter);
+        atomics = new EngineAtomics(services, transmitter);
+        core.attach(this);
+    }
+
+    @Override
+    void checkOpen() {
+        core.checkOpen();
+    }
+
+    @Override
+    @Nullable
+    RemotePeer resolve(@Nullable Peer source) {
+        return source == null ? anySource : core.own(source);
+    }
+
+    @Override
+    boolean owns(Op op) {
+        return op.account == core.sends || op.account == core.inbox.account;
+    }
+
+    @Override
+    public Domain domain() {
+        return domain;
+    }
+
+    @Override
+    public Address address() {
+        return core.address;
+    }
+
+    @Override
+    public CompletionQueue completions() {
+        return core.sends.completions;
+    }
+
+    @Override
+    public EventQueue events() {
+        return core.events;
+    }
+
+    @Override
+    public AddressVector peers() {
+        if (connected != null) {
+            throw new IllegalStateException("a MSG endpoint has no address vector: use peer()");
+        }
+        return addressVector;
+    }
+
+    @Override
+    public Peer peer() {
+        if (connected == null) {
+            throw new IllegalStateException("only a MSG endpoint has one peer: use peers().insert(address)");
+        }
+        return connected;
+    }
+
+    @Override
+    public Tagged tagged() {
+        if (tagged == null) {
+            services.checkCapability(Capability.TAGGED);
+        }
+        return requireNonNull(tagged);
+    }
+
+    @Override
+    public Rma rma() {
+        services.checkCapability(Capability.RMA);
+        return rma;
+    }
+
+    @Override
+    public Atomics atomics() {
+        services.checkCapability(Capability.ATOMIC);
+        return atomics;
+    }
+
+    @Override
+    public boolean send(
+            Peer peer,
+            ByteBuffer buffer,
+            int offset,
+            int length,
+            long data,
+            Options options,
+            @Nullable Object context) {
+        return transmitter.send(peer, buffer, offset, length, 0, 0, data, options, context);
+    }
+
+    @Override
+    public boolean send(Peer peer, ByteBuffer[] buffers, long data, Options options, @Nullable Object context) {
+        return transmitter.send(peer, buffers, 0, 0, data, options, context);
+    }
+
+    @Override
+    public void flush() {
+        services.loop.lock();
+        try {
+            core.checkOpen();
+            services.loop.progress();
+        } finally {
+            services.loop.unlock();
+        }
+    }
+
+    @Override
+    public boolean flush(Peer peer, @Nullable Object context) {
+        return transmitter.flush(peer, context);
+    }
+
+    @Override
+    public void close() {
+        try {
+            services.loop.run(() -> services.close(List.of(core)));
+        } finally {
+            if (ownsFabric) {
+                domain.fabric().close();
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return services.info.offer().type() + " endpoint " + core.address;
+    }
+
+    private final class TaggedMessages extends TaggedReceiving implements Tagged {
+        @Override
+        public boolean send(
+                Peer peer,
+                ByteBuffer buffer,
+                int offset,
+                int length,
+                long tag,
+                long data,
+                Options options,
+                @Nullable Object context) {
+            return transmitter.send(peer, buffer, offset, length, Frame.TAGGED, tag, data, options, context);
+        }
+
+        @Override
+        public boolean send(
+                Peer peer, ByteBuffer[] buffers, long tag, long data, Options options, @Nullable Object context) {
+            return transmitter.send(peer, buffers, Frame.TAGGED, tag, data, options, context);
+        }
+    }
+
+    private final class Addresses implements AddressVector {
+        private final Set<Peer> inserted = new LinkedHashSet<>();
+
+        @Override
+        public Peer insert(Address address) {
+            Address resolved = services.resolve(address);
+            return services.loop.call(() -> {
+                core.checkOpen();
+                Peer peer = core.peerAt(resolved);
+                inserted.add(peer);
+                return peer;
+            });
+        }
+
+        @Override
+        public void remove(Peer peer) {
+            RemotePeer remote = core.own(peer);
+            services.loop.run(() -> {
+                core.checkOpen();
+                inserted.remove(peer);
+                services.operations.abort(
+                        op -> op.peer == remote && op.holder instanceof EngineCounter, Status.CANCELLED, null);
+                for (Session session : List.copyOf(remote.sessions)) {
+                    session.flush();
+                    session.cancel();
+                }
+            });
+        }
+
+        @Override
+        public List<Peer> list() {
+            return services.loop.call(() -> {
+                core.checkOpen();
+                return List.copyOf(inserted);
+            });
+        }
+
+        @Override
+        public void close() {
+            EngineEndpoint.this.close();
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package dev.weft.kit.engine;
+
+import dev.weft.Operation;
+import dev.weft.Options;
+import dev.weft.Peer;
+import dev.weft.RemoteRange;
+import dev.weft.RemoteRegion;
+import dev.weft.Rma;
+import dev.weft.kit.loop.EventLoop;
+import dev.weft.kit.memory.Cursor;
+import dev.weft.kit.wire.Frame;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Accepts one endpoint's reads and writes. */
+final class EngineRma implements Rma {
+    private static final Options ONLY_OUTGOING = Options.INJECT.and(Options.DATA);
+
+    private final EventLoop loop;
+    private final Transmitter transmitter;
+
+    EngineRma(EventLoop loop, Transmitter transmitter) {
+        this.loop = loop;
+        this.transmitter = transmitter;
+    }
+
+    static void checkOffset(long regionOffset) {
+        if (regionOffset < 0) {
+            throw new IllegalArgumentException("the offset into the region is negative: " + regionOffset);
+        }
+    }
+
+    /** An operation that brings bytes back has a buffer to hand back, and nothing to tell the target. */
+    static void checkFetching(Options options) {
+        if (options.has(ONLY_OUTGOING)) {
+            throw new IllegalArgumentException("a read or a fetching atomic cannot have INJECT or DATA");
+        }
+    }
+
+    @Override
+    public boolean read(
+            Peer peer,
+            RemoteRegion region,
+            long regionOffset,
+            ByteBuffer buffer,
+            int offset,
+            int length,
+            Options options,
+            @Nullable Object context) {
+        checkFetching(options);
+        Receiving.checkWritable(buffer);
+        return post(Operation.READ, peer, region.key(), regionOffset, buffer, offset, length, 0, options, context);
+    }
+
+    @Override
+    public boolean write(
+            Peer peer,
+            RemoteRegion region,
+            long regionOffset,
+            ByteBuffer buffer,
+            int offset,
+            int length,
+            long data,
+            Options options,
+            @Nullable Object context) {
+        return post(Operation.WRITE, peer, region.key(), regionOffset, buffer, offset, length, data, options, context);
+    }
+
+    @Override
+    public boolean read(
+            Peer peer, List<RemoteRange> ranges, ByteBuffer[] buffers, Options options, @Nullable Object context) {
+        checkFetching(options);
+        Receiving.checkWritable(buffers);
+        return post(Operation.READ, peer, List.copyOf(ranges), buffers, 0, options, context);
+    }
+
+    @Override
+    public boolean write(
+            Peer peer,
+            List<RemoteRange> ranges,
+            ByteBuffer[] buffers,
+            long data,
+            Options options,
+            @Nullable Object context) {
+        return post(Operation.WRITE, peer, List.copyOf(ranges), buffers, data, options, context);
+    }
+
+    private boolean post(
+            Operation operation,
+            Peer peer,
+            long key,
+            long regionOffset,
+            ByteBuffer buffer,
+            int offset,
+            int length,
+            long data,
+            Options options,
+            @Nullable Object context) {
+        Objects.checkFromIndexSize(offset, length, buffer.limit());
+        checkOffset(regionOffset);
+        transmitter.checkSize(length, options);
+        loop.lock();
+        try {
+            Op op = begin(operation, peer, data, options, context);
+            if (op != null) {
+                op.setBuffer(buffer, offset, length);
+                op.detail().ranges.add(key, regionOffset, length);
+                transmitter.submit(op);
+            }
+            return op != null;
+        } finally {
+            loop.unlock();
+        }
+    }
+
+    private boolean post(
+            Operation operation,
+            Peer peer,
+            List<RemoteRange> ranges,
+            ByteBuffer[] buffers,
+            long data,
+            Options options,
+            @Nullable Object context) {
+        int localBytes = Cursor.totalBytes(buffers);
+        long remoteBytes = ranges.stream().mapToLong(RemoteRange::length).sum();
+        if (ranges.isEmpty() || ranges.size() > MAX_RANGES) {
+            throw new IllegalArgumentException(
+                    "an operation takes 1 to " + MAX_RANGES + " remote ranges, not " + ranges.size());
+        }
+        if (localBytes != remoteBytes) {
+            throw new IllegalArgumentException(
+                    "the buffers hold " + localBytes + " bytes, and the remote ranges " + remoteBytes);
+        }
+        transmitter.checkSize(localBytes, options);
+        return loop.call(() -> {
+            Op op = begin(operation, peer, data, options, context);
+            if (op != null) {
+                op.setBuffers(buffers);
+                ranges.forEach(range -> op.detail().ranges.add(range.region().key(), range.offset(), range.length()));
+                transmitter.submit(op);
+            }
+            return op != null;
+        });
+    }
+
+    // A write is always confirmed, since a bad key must fail it.
+    private @Nullable Op begin(Operation operation, Peer peer, long data, Options options, @Nullable Object context) {
+        Op op = operation == Operation.READ
+                ? transmitter.begin(peer, operation, Frame.Kind.READ, 0, options, context)
+                : transmitter.begin(
+                        peer,
+                        operation,
+                        Frame.Kind.WRITE,
+                        Frame.CONFIRM | Transmitter.dataFlag(options),
+                        options,
+                        context);
+        if (op != null) {
+            op.data = data;
+        }
+        return op;
+    }
+}

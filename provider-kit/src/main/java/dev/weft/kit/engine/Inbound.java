@@ -1,0 +1,189 @@
+package dev.weft.kit.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weft.kit.link.Link;
+import dev.weft.kit.memory.Cursor;
+import dev.weft.kit.wire.Codec;
+import dev.weft.kit.wire.Frame;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one connection's frames, and steers each payload to its place as it arrives, in whatever pieces. A frame that
+ * there is no room for stalls the connection until there is.
+ */
+final class Inbound implements Link.Reader {
+    private static final int MIN_BULK_BYTES = 32 * 1024;
+
+    final Deliveries deliveries;
+    final RemoteAccess remoteAccess;
+    final Answers answers;
+    private final Session session;
+    private final Link link;
+    private final Link.@Nullable BulkPath bulkPath;
+    private final Codec codec;
+    private final Loan loan;
+    private final Frame frame = new Frame();
+    private final Cursor nowhere = new Cursor();
+    private Cursor sink = nowhere;
+    private int payloadLeft;
+    private boolean stalled;
+    private boolean heardGoodbye;
+
+    Inbound(Session session, Link link, Codec codec, Loan loan, @Nullable DirectAccess direct) {
+        this.session = session;
+        this.link = link;
+        this.codec = codec;
+        this.loan = loan;
+        bulkPath = link.bulkPath();
+        deliveries = new Deliveries(session, loan, nowhere);
+        remoteAccess = new RemoteAccess(session, loan, link.sharedFiles() != null);
+        answers = new Answers(session, direct, nowhere);
+    }
+
+    boolean isStalled() {
+        return stalled;
+    }
+
+    boolean heardGoodbye() {
+        return heardGoodbye;
+    }
+
+    boolean isBetweenFrames() {
+        return payloadLeft == 0 && !stalled;
+    }
+
+    /** Reads a bounded amount, and returns whether there was any. */
+    boolean poll() throws IOException {
+        if (stalled) {
+            if (!start()) {
+                return false;
+            }
+            link.arm(true);
+            session.signal();
+            return true;
+        }
+        if (payloadLeft >= MIN_BULK_BYTES && canReceiveInBulk()) {
+            int bytes = requireNonNull(bulkPath)
+                    .receive(sink.unlimitedBuffer(), sink.offset(), Math.min(payloadLeft, sink.pieceBytes()));
+            if (bytes >= 0) {
+                sink.advance(bytes);
+                received(bytes);
+                return bytes > 0;
+            }
+        }
+        return link.poll(this) > 0;
+    }
+
+    private boolean canReceiveInBulk() {
+        return bulkPath != null
+                && frame.payloadBytes > Codec.EAGER_BYTES
+                && sink.pieceBytes() >= MIN_BULK_BYTES
+                && sink.buffer().isDirect();
+    }
+
+    @Override
+    public int read(ByteBuffer in, int offset, int length) throws ProtocolException {
+        int at = offset;
+        int end = offset + length;
+        while (at < end && !stalled && !heardGoodbye) {
+            if (payloadLeft > 0) {
+                int bytes = Math.min(payloadLeft, end - at);
+                sink.fill(in, at, bytes);
+                at += bytes;
+                received(bytes);
+                continue;
+            }
+            int headerBytes = codec.decode(in, at, end - at, frame);
+            if (headerBytes == 0) {
+                break;
+            }
+            at += headerBytes;
+            if (frame.kind == Frame.Kind.MESSAGE
+                    && frame.payloadBytes <= end - at
+                    && deliveries.deliverWhole(frame, in, at)) {
+                at += frame.payloadBytes;
+            } else {
+                start();
+            }
+        }
+        return at - offset;
+    }
+
+    private void received(int bytes) throws ProtocolException {
+        payloadLeft -= bytes;
+        if (payloadLeft == 0) {
+            finish();
+        }
+    }
+
+    private boolean start() throws ProtocolException {
+        Cursor place =
+                switch (frame.kind) {
+                    case MESSAGE -> deliveries.startMessage(frame);
+                    case BODY -> deliveries.startBody(frame);
+                    case WRITE -> remoteAccess.startWrite(frame);
+                    case ATOMIC -> remoteAccess.startAtomic(frame);
+                    case RESULT -> answers.startResult(frame);
+                    default -> handleWithoutPayload() ? nowhere : null;
+                };
+        stalled = place == null;
+        if (place == null) {
+            link.arm(false);
+            loan.stall(session);
+            return false;
+        }
+        sink = place;
+        payloadLeft = frame.payloadBytes;
+        received(0);
+        return true;
+    }
+
+    private boolean handleWithoutPayload() throws ProtocolException {
+        if (frame.payloadBytes != 0) {
+            throw new ProtocolException("a " + frame.kind + " frame has a payload");
+        }
+        switch (frame.kind) {
+            case OFFER -> {
+                return deliveries.offered(frame);
+            }
+            case PULL -> session.outbound.pulled(frame.id, frame.length);
+            case READ -> remoteAccess.read(frame);
+            case MAP -> remoteAccess.describe(frame);
+            case REPLY -> answers.replied(frame);
+            case CREDIT -> session.credited(frame);
+            case NEED -> loan.asked(frame.length != 0);
+            default -> heardGoodbye = true;
+        }
+        return true;
+    }
+
+    private void finish() throws ProtocolException {
+        sink = nowhere;
+        switch (frame.kind) {
+            case MESSAGE -> deliveries.finishMessage(frame);
+            case BODY -> deliveries.finishBody(frame);
+            case WRITE -> remoteAccess.finishWrite(frame);
+            case ATOMIC -> remoteAccess.finishAtomic(frame);
+            case RESULT -> answers.finishResult(frame);
+            default -> {}
+        }
+    }
+
+    /** Drops the rest of the payload that is arriving, if it is this operation's. */
+    void stopFilling(Op op) {
+        if (sink == op.cursor) {
+            sink = nowhere;
+        }
+    }
+
+    /** Drops the rest of the write that is arriving, if it is aimed at this region. */
+    void revoke(long key) {
+        if (payloadLeft > 0 && frame.kind == Frame.Kind.WRITE && frame.ranges.indexOf(key) >= 0) {
+            remoteAccess.revokeWrite();
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.weft.kit.engine;
+
+import dev.weft.Address;
+import dev.weft.Endpoint;
+import dev.weft.Peer;
+import dev.weft.kit.setup.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A peer. It outlives its sessions. */
+final class RemotePeer implements Peer {
+    final EndpointCore core;
+    final Tally tally;
+    final long number;
+    final List<Session> sessions = new ArrayList<>(1);
+    private final Address address;
+
+    /** The first of the sessions, which new operations use. */
+    @Nullable
+    Session session;
+
+    long lastConnectionId;
+    boolean hasDirectedReceives;
+    private volatile @Nullable String route;
+
+    RemotePeer(EndpointCore core, Address address) {
+        this.core = core;
+        this.address = address;
+        tally = core.tally;
+        number = core.services.nextPeerNumber();
+    }
+
+    void sessionsChanged() {
+        session = sessions.isEmpty() ? null : sessions.get(0);
+        Connection connection = session == null ? null : session.connection();
+        route = connection == null ? null : connection.route();
+        lastConnectionId = connection == null ? lastConnectionId : connection.id();
+    }
+
+    @Override
+    public Address address() {
+        return address;
+    }
+
+    @Override
+    public Endpoint endpoint() {
+        return core.endpoint();
+    }
+
+    @Override
+    public Optional<String> route() {
+        return Optional.ofNullable(route);
+    }
+
+    @Override
+    public String toString() {
+        return address.toString();
+    }
+}

@@ -1,0 +1,201 @@
+package dev.weft.kit.engine;
+
+import dev.weft.Options;
+import dev.weft.Status;
+import dev.weft.kit.match.Chain;
+import dev.weft.kit.wire.Codec;
+import dev.weft.kit.wire.Frame;
+import java.net.ProtocolException;
+import java.util.Collection;
+import java.util.List;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's own operations, from their post to their answer. They start in order; this class decides when the
+ * first may start, and in what form.
+ */
+final class Requests {
+    private static final Options CONFIRMED = Options.TRANSMIT_COMPLETE.and(Options.DELIVERY_COMPLETE);
+
+    final Credit credit = new Credit();
+    private final Operations operations;
+    private final Chain<Op> queued = new Chain<>();
+
+    /** Triggered operations that found no header credit. Unlike others, they cannot be refused. */
+    private final Chain<Op> withoutCredit = new Chain<>();
+
+    private final Long2ObjectHashMap<Op> started = new Long2ObjectHashMap<>();
+    private long lastId;
+    private int oneSidedInFlight;
+
+    Requests(Operations operations) {
+        this.operations = operations;
+    }
+
+    static int confirmFlag(Options options) {
+        return options.has(CONFIRMED) ? Frame.CONFIRM : 0;
+    }
+
+    /** Whether the frame makes the peer keep something: a message, or a completion for remote data. */
+    static boolean needsCredit(Frame.Kind kind, int flags) {
+        return kind == Frame.Kind.MESSAGE || (flags & Frame.DATA) != 0;
+    }
+
+    boolean isEmpty() {
+        return queued.isEmpty();
+    }
+
+    /** Whether a one-sided operation that bypasses the link would keep its order. */
+    boolean allowsDirect() {
+        return oneSidedInFlight == 0;
+    }
+
+    void add(Op op) {
+        if (needsCredit(op.detail().kind, op.flags)) {
+            withoutCredit.add(op);
+            admitWithCredit();
+        } else {
+            queued.add(op);
+        }
+    }
+
+    void admitWithCredit() {
+        for (Op op; credit.hasHeader() && (op = withoutCredit.first()) != null; ) {
+            credit.spendHeader();
+            op.detail().holdsCredit = true;
+            Chain.remove(op);
+            queued.add(op);
+        }
+    }
+
+    /** The operation whose frame is next, or null if there is none or it must wait. It ends those that need no frame. */
+    @Nullable
+    Op next(Codec codec, @Nullable DirectAccess direct) {
+        for (Op op; (op = queued.first()) != null; ) {
+            Op.Detail detail = op.detail();
+            if (detail.started) {
+                return op;
+            }
+            if (!isCarried(op, codec.traits())) {
+                forget(op);
+                operations.finish(op, Status.UNSUPPORTED);
+            } else if (op.options.has(Options.FENCE) && !started.isEmpty()) {
+                return null;
+            } else if (detail.kind == Frame.Kind.MESSAGE) {
+                return chooseWay(op, codec) ? op : null;
+            } else if (direct == null) {
+                return op;
+            } else if (!direct.canRun(op)) {
+                return inquiryOr(op, direct);
+            } else if (!allowsDirect()) {
+                return null;
+            } else {
+                Status status = direct.run(op);
+                if (status == Status.OK && (op.flags & Frame.DATA) != 0) {
+                    return keepOnlyData(op);
+                }
+                forget(op);
+                operations.finish(op, status);
+            }
+        }
+        return null;
+    }
+
+    /** The region's description is asked for first, so that it is known by the time that the operation completes. */
+    private Op inquiryOr(Op op, DirectAccess direct) {
+        Op inquiry = direct.inquiryFor(op);
+        if (inquiry == null) {
+            return op;
+        }
+        inquiry.holder = op.holder;
+        queued.addFirst(inquiry);
+        return inquiry;
+    }
+
+    private static boolean isCarried(Op op, Codec.Traits traits) {
+        Frame.Kind kind = op.detail().kind;
+        return kind == Frame.Kind.OFFER
+                || (traits.kinds().contains(kind) && (traits.tags() || (op.flags & Frame.TAGGED) == 0));
+    }
+
+    private boolean chooseWay(Op op, Codec codec) {
+        Credit.Way way = op.length <= Codec.EAGER_BYTES
+                ? credit.wayFor(op.length)
+                : codec.canOffer(op.flags) ? Credit.Way.OFFER : Credit.Way.EAGER;
+        if (way == Credit.Way.OFFER) {
+            op.detail().kind = Frame.Kind.OFFER;
+        }
+        return way != Credit.Way.WAIT;
+    }
+
+    /** The bytes of a write are in place, and only its remote data is left to send. */
+    private static Op keepOnlyData(Op op) {
+        op.detail().ranges.clear();
+        op.flags = Frame.DATA | confirmFlag(op.options);
+        return op;
+    }
+
+    long idFor(Op op) {
+        return op.detail().started ? op.detail().id : lastId + 1;
+    }
+
+    /** Notes that a frame of the first operation has begun to leave. */
+    void began(Op op, Frame frame) {
+        Op.Detail detail = op.detail();
+        if (!detail.started) {
+            detail.started = true;
+            detail.id = ++lastId;
+            if (detail.kind != Frame.Kind.MESSAGE || frame.has(Frame.CONFIRM)) {
+                started.put(detail.id, op);
+                oneSidedInFlight += isOneSided(op) ? 1 : 0;
+            }
+        }
+        if (detail.kind == Frame.Kind.MESSAGE) {
+            credit.spendBytes(op.length);
+        }
+        if (detail.kind != Frame.Kind.WRITE || frame.has(Frame.LAST)) {
+            detail.holdsCredit = false;
+            Chain.remove(op);
+        }
+    }
+
+    private static boolean isOneSided(Op op) {
+        return op.detail().ranges.count() > 0;
+    }
+
+    /** The started operation with this id, or null if it was aborted. */
+    @Nullable
+    Op find(long id) throws ProtocolException {
+        if (id <= 0 || id > lastId) {
+            throw new ProtocolException("the peer answered an operation that was never sent");
+        }
+        return started.get(id);
+    }
+
+    /** Takes an operation out, wherever it is. */
+    void forget(Op op) {
+        if (op.isChained()) {
+            Chain.remove(op);
+        }
+        Op.Detail detail = op.detail();
+        if (detail.started && started.remove(detail.id) != null) {
+            oneSidedInFlight -= isOneSided(op) ? 1 : 0;
+        }
+        if (detail.holdsCredit) {
+            detail.holdsCredit = false;
+            credit.refundHeader();
+            admitWithCredit();
+        }
+    }
+
+    /** Any operation that has not ended, oldest first among the queued. */
+    void collect(Collection<Op> into) {
+        into.addAll(started.values());
+        for (Chain<Op> chain : List.of(queued, withoutCredit)) {
+            for (Op op = chain.first(); op != null; op = chain.after(op)) {
+                into.add(op);
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.weft.kit.engine;
+
+import dev.weft.Address;
+import dev.weft.Capability;
+import dev.weft.FabricException;
+import dev.weft.Info;
+import dev.weft.Log;
+import dev.weft.Settings;
+import dev.weft.kit.link.Transport;
+import dev.weft.kit.loop.EventLoop;
+import dev.weft.kit.match.PostedReceives;
+import dev.weft.kit.setup.Surroundings;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What all the objects of one domain share. */
+final class Services {
+    final Info info;
+    final String scheme;
+    final Log log;
+    final EventLoop loop;
+    final Transport transport;
+    final Surroundings.@Nullable NamedTransport localRoute;
+    final Operations operations = new Operations();
+    final RegionTable regions = new RegionTable();
+    final Set<Member> members = new LinkedHashSet<>();
+    final Set<Session> sessions = new LinkedHashSet<>();
+    private long peersNumbered;
+
+    Services(
+            Info info, Log log, EventLoop loop, Transport transport, Surroundings.@Nullable NamedTransport localRoute) {
+        this.info = info;
+        this.log = log;
+        this.loop = loop;
+        this.transport = transport;
+        this.localRoute = localRoute;
+        scheme = info.provider().name();
+    }
+
+    /** A number that no other peer in the domain has, and that is never {@link PostedReceives#ANY_SOURCE}. */
+    long nextPeerNumber() {
+        return ++peersNumbered;
+    }
+
+    Surroundings surroundings(Settings settings) {
+        return new Surroundings(loop, scheme, info.offer().type(), settings, localRoute);
+    }
+
+    /** The address under this provider's own name. Call it without the lock, since it may look a host up. */
+    Address resolve(Address address) {
+        return transport.resolve(checkScheme(address));
+    }
+
+    Address checkScheme(Address address) {
+        if (!info.provider().names().contains(address.scheme())) {
+            throw new IllegalArgumentException(address + " is not an address of provider " + scheme
+                    + ": open the endpoint with Hints.to(address), or Hints.provider(\"" + address.scheme() + "\")");
+        }
+        return new Address(scheme, address.host(), address.port());
+    }
+
+    /** An object that a user handed in, once it is known to be this domain's and open. */
+    <T extends Child> T own(Object given, Class<T> type, String what) {
+        if (!type.isInstance(given) || type.cast(given).services() != this) {
+            throw new IllegalArgumentException("the " + what + " belongs to another domain");
+        }
+        T child = type.cast(given);
+        child.checkOpen(what);
+        return child;
+    }
+
+    void checkCapability(Capability capability) {
+        if (!info.offer().capabilities().contains(capability)) {
+            throw new UnsupportedOperationException(
+                    "this " + scheme + " " + info.offer().type() + " endpoint lacks " + capability
+                            + ": discover one with Hints.require(Capability." + capability + ")");
+        }
+    }
+
+    void close(Predicate<Member> chosen) {
+        close(members.stream().filter(chosen).toList());
+    }
+
+    /** Closes the members, and then throws if any lost data. It may release the lock meanwhile. */
+    void close(List<Member> closing) {
+        closing.forEach(Member::beginClose);
+        closing.forEach(Member::linger);
+        List<String> losses = new ArrayList<>();
+        for (Member member : closing) {
+            losses.addAll(member.finishClose());
+            members.remove(member);
+        }
+        loop.releaseClosedChannels();
+        if (!losses.isEmpty()) {
+            throw new FabricException("closed, but could not deliver what was sent to " + String.join("; ", losses));
+        }
+    }
+}

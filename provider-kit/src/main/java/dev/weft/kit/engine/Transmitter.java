@@ -1,0 +1,208 @@
+package dev.weft.kit.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weft.Counter;
+import dev.weft.Operation;
+import dev.weft.Options;
+import dev.weft.Peer;
+import dev.weft.Status;
+import dev.weft.kit.loop.EventLoop;
+import dev.weft.kit.memory.Cursor;
+import dev.weft.kit.wire.Frame;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Accepts one endpoint's sends, and the common part of its reads, writes and atomics. */
+final class Transmitter {
+    private static final Options NEEDS_RECORD =
+            Options.TRANSMIT_COMPLETE.and(Options.DELIVERY_COMPLETE).and(Options.FENCE);
+    private static final Options SILENT = Options.INJECT.and(Options.QUIET);
+
+    private final EndpointCore core;
+    private final EventLoop loop;
+    private final Operations operations;
+    private final Account sends;
+    private final int maxMessageBytes;
+    private final int maxInjectBytes;
+
+    Transmitter(EndpointCore core) {
+        this.core = core;
+        loop = core.services.loop;
+        operations = core.services.operations;
+        sends = core.sends;
+        maxMessageBytes = core.services.info.offer().maxMessageBytes();
+        maxInjectBytes = core.services.info.offer().maxInjectBytes();
+    }
+
+    static int dataFlag(Options options) {
+        return options.has(Options.DATA) ? Frame.DATA : 0;
+    }
+
+    void checkSize(int length, Options options) {
+        if (length > (options.has(Options.INJECT) ? maxInjectBytes : maxMessageBytes)) {
+            throw tooLarge(length, options);
+        }
+    }
+
+    private IllegalArgumentException tooLarge(int length, Options options) {
+        return new IllegalArgumentException(
+                options.has(Options.INJECT)
+                        ? "an inject takes at most " + maxInjectBytes + " bytes, not " + length
+                                + ": post it without INJECT"
+                        : "this endpoint sends at most " + maxMessageBytes + " bytes at once, not " + length);
+    }
+
+    boolean send(
+            Peer peer,
+            ByteBuffer buffer,
+            int offset,
+            int length,
+            int tagFlag,
+            long tag,
+            long data,
+            Options options,
+            @Nullable Object context) {
+        Objects.checkFromIndexSize(offset, length, buffer.limit());
+        checkSize(length, options);
+        RemotePeer to = core.own(peer);
+        int flags = tagFlag | dataFlag(options);
+        loop.lock();
+        try {
+            core.checkOpen();
+            Session session = to.session;
+            if (session == null
+                    || options.has(NEEDS_RECORD)
+                    || options.trigger() != null
+                    || !sends.hasRoom()
+                    || !session.sendNow(flags, tag, data, buffer, offset, length)) {
+                return queue(to, buffer, offset, length, flags, tag, data, options, context);
+            }
+            if (options.has(SILENT)) {
+                core.tally.count(Operation.SEND, true);
+            } else {
+                Op op = operations.acquire(sends, Operation.SEND, context);
+                op.peer = to;
+                op.tag = tag;
+                op.offset = offset;
+                op.length = length;
+                operations.finish(op, Status.OK);
+            }
+            return true;
+        } finally {
+            loop.unlock();
+        }
+    }
+
+    private boolean queue(
+            RemotePeer to,
+            ByteBuffer buffer,
+            int offset,
+            int length,
+            int flags,
+            long tag,
+            long data,
+            Options options,
+            @Nullable Object context) {
+        Op op = beginSend(to, flags, tag, data, options, context);
+        if (op != null) {
+            op.setBuffer(buffer, offset, length);
+            submit(op);
+        }
+        return op != null;
+    }
+
+    boolean send(
+            Peer peer,
+            ByteBuffer[] buffers,
+            int tagFlag,
+            long tag,
+            long data,
+            Options options,
+            @Nullable Object context) {
+        checkSize(Cursor.totalBytes(buffers), options);
+        loop.lock();
+        try {
+            Op op = beginSend(peer, tagFlag | dataFlag(options), tag, data, options, context);
+            if (op != null) {
+                op.setBuffers(buffers);
+                submit(op);
+            }
+            return op != null;
+        } finally {
+            loop.unlock();
+        }
+    }
+
+    private @Nullable Op beginSend(
+            Peer peer, int flags, long tag, long data, Options options, @Nullable Object context) {
+        Op op = begin(
+                peer, Operation.SEND, Frame.Kind.MESSAGE, flags | Requests.confirmFlag(options), options, context);
+        if (op != null) {
+            op.tag = tag;
+            op.data = data;
+        }
+        return op;
+    }
+
+    /** A write to no range, which the peer confirms after all that came before it. */
+    boolean flush(Peer peer, @Nullable Object context) {
+        loop.lock();
+        try {
+            Op op = begin(peer, Operation.FLUSH, Frame.Kind.WRITE, Frame.CONFIRM, Options.FENCE, context);
+            if (op != null) {
+                submit(op);
+                core.own(peer).sessions.forEach(Session::flush);
+            }
+            return op != null;
+        } finally {
+            loop.unlock();
+        }
+    }
+
+    /** With the lock held: a record for the caller to fill in and {@link #submit}, or null if there is no room. */
+    @Nullable
+    Op begin(Peer peer, Operation operation, Frame.Kind kind, int flags, Options options, @Nullable Object context) {
+        core.checkOpen();
+        RemotePeer to = core.own(peer);
+        Counter trigger = options.trigger();
+        if (trigger != null) {
+            core.services.own(trigger, EngineCounter.class, "counter");
+        }
+        Session session = to.session;
+        if (!sends.hasRoom()
+                || (trigger == null && session != null && Requests.needsCredit(kind, flags) && !session.hasCredit())) {
+            sends.refuse();
+            loop.progress();
+            return null;
+        }
+        Op op = operations.acquire(sends, operation, context);
+        op.peer = to;
+        op.flags = flags;
+        op.options = options;
+        op.detail().kind = kind;
+        return op;
+    }
+
+    void submit(Op op) {
+        Session session = requireNonNull(op.peer).session;
+        Counter trigger = op.options.trigger();
+        if (trigger == null && session != null && op.operation != Operation.SEND && session.runNow(op)) {
+            return;
+        }
+        if (op.detail().isShortcut) {
+            AtomicValues.stageShortcut(operations, op);
+        } else if (op.options.has(Options.INJECT) && op.detail().staging == null) {
+            ByteBuffer copy = operations.stage(op, op.length);
+            op.cursor.drain(copy, 0, op.length);
+            op.cursor.set(copy, 0, op.length);
+            op.userMemory = null;
+        }
+        if (trigger == null) {
+            core.dispatch(op);
+        } else {
+            ((EngineCounter) trigger).hold(op);
+        }
+    }
+}

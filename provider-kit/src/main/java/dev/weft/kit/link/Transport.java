@@ -1,0 +1,44 @@
+package dev.weft.kit.link;
+
+import dev.weft.Address;
+import dev.weft.FabricException;
+import dev.weft.Settings;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Listens and dials for one domain. */
+public interface Transport extends AutoCloseable {
+    /**
+     * The one form of an address by which its peer is known, with any name looked up. Unlike the other methods it is
+     * called from any thread, without the lock, and may block.
+     *
+     * @throws IllegalArgumentException if no endpoint can have this address
+     */
+    default Address resolve(Address address) {
+        return address;
+    }
+
+    /**
+     * Starts to listen, and hands each new link to {@code accepted} from a callback of the {@link Reactor}.
+     *
+     * @param address the address to bind, or null for any free one
+     */
+    Listener listen(@Nullable Address address, Settings settings, Consumer<Link> accepted) throws IOException;
+
+    /**
+     * Starts to connect. The engine retries after an {@link IOException}, and gives up at a {@link FabricException}.
+     *
+     * @param local the {@link Listener#boundAddress() bound address} of the dialling endpoint, if it has one
+     */
+    Link dial(Address remote, @Nullable Address local, Settings settings) throws IOException;
+
+    /** Where regions are allocated so that this transport's peers can map them, or null if they cannot. */
+    default @Nullable SharedFiles sharedFiles() {
+        return null;
+    }
+
+    /** Called after its links and listeners are closed. */
+    @Override
+    default void close() {}
+}

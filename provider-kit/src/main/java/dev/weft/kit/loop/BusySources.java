@@ -1,0 +1,64 @@
+package dev.weft.kit.loop;
+
+import java.util.Arrays;
+
+/**
+ * The sources that worked lately. Those that poll memory are polled on every pass. Those that need a system call wait
+ * for the selector, unless there is only one: reading it directly saves a call for each message.
+ */
+final class BusySources {
+    private Source[] sources = new Source[4];
+    private int count;
+    private int kernelCount;
+
+    void signal(Source source) {
+        source.signalled = true;
+        if (!source.busy && !source.retired) {
+            source.busy = true;
+            source.worked = true;
+            if (count == sources.length) {
+                sources = Arrays.copyOf(sources, count * 2);
+            }
+            sources[count++] = source;
+            kernelCount += source.pollsMemory ? 0 : 1;
+        }
+    }
+
+    /** Whether only the selector can tell where the next work is. */
+    boolean needSelector() {
+        return count == 0 || kernelCount > 1;
+    }
+
+    boolean service() {
+        boolean any = false;
+        for (int i = 0; i < count; i++) {
+            Source source = sources[i];
+            if ((source.pollsMemory || source.signalled || kernelCount == 1) && !source.retired) {
+                source.signalled = false;
+                if (source.service()) {
+                    source.worked = true;
+                    any = true;
+                }
+            }
+        }
+        return any;
+    }
+
+    /** Arms and drops all sources, or only those that did no work since the last call. Returns whether none is left. */
+    boolean rest(boolean all) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            Source source = sources[i];
+            if (source.retired || (!source.signalled && (all || !source.worked) && source.arm())) {
+                source.busy = false;
+                kernelCount -= source.pollsMemory ? 0 : 1;
+            } else {
+                source.worked = false;
+                sources[kept++] = source;
+            }
+        }
+        Arrays.fill(sources, kept, count, null);
+        count = kept;
+        return count == 0;
+    }
+}

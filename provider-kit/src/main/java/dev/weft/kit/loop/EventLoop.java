@@ -1,0 +1,372 @@
+package dev.weft.kit.loop;
+
+import dev.weft.Progress;
+import dev.weft.Threading;
+import dev.weft.kit.link.Reactor;
+import java.io.IOException;
+import java.nio.channels.SelectableChannel;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One domain's lock and progress. Whoever holds the lock may run a pass. Of the threads that wait, one sleeps in the
+ * selector and the rest on a condition. Unless a method says otherwise, call it with the lock held once.
+ */
+public final class EventLoop implements Reactor {
+    /** While a source is busy, the selector is asked only this often, so that few messages meet a system call. */
+    private static final long SELECT_INTERVAL_NS = 250_000;
+
+    private static final long REST_INTERVAL_NS = 5_000_000;
+
+    /** A waiter spins about as long as a sleep and a wake-up would cost. */
+    private static final long SPIN_NS = 60_000;
+
+    private static final long SPIN_WITHOUT_YIELD_NS = 3_000;
+    private static final long QUICK_PASSES_NS = 50_000;
+    private static final int MAX_PASSES_PER_CLOCK = 64;
+
+    /** What a thread waits for. The argument saves a lambda for each wait. */
+    @FunctionalInterface
+    public interface Goal {
+        /** Called with the lock held. */
+        boolean isMet(long argument);
+    }
+
+    private final @Nullable ReentrantLock lock;
+    private final @Nullable Condition changed;
+    private final Channels channels;
+    private final Timers timers = new Timers(this::wakeSleeper);
+    private final BusySources busy = new BusySources();
+    private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
+    private final @Nullable ProgressThread background;
+
+    private long pass;
+    private long callerPasses;
+    private int passesPerClock = 1;
+    private int passesUntilClock;
+    private long clockNs = System.nanoTime();
+    private long selectedNs = clockNs;
+    private long restedNs = clockNs;
+
+    private boolean sleeping;
+    private boolean sleeperWoken;
+    private int waitingCallers;
+    private boolean closed;
+
+    /** Call without the lock. */
+    public EventLoop(Threading threading, Progress progress) throws IOException {
+        lock = threading == Threading.DOMAIN && progress == Progress.MANUAL ? null : new ReentrantLock();
+        changed = lock == null ? null : lock.newCondition();
+        channels = new Channels(this::wakeSleeper);
+        background = progress == Progress.AUTO ? new ProgressThread(this) : null;
+        if (background != null) {
+            background.start();
+        }
+    }
+
+    /** Takes the lock, if the domain has one. */
+    public void lock() {
+        if (lock != null) {
+            lock.lock();
+        }
+    }
+
+    /** Takes the lock for a poll. A thread that polls in a loop would otherwise starve those that are queued for it. */
+    public void lockToPoll() {
+        if (lock != null) {
+            if (lock.hasQueuedThreads()) {
+                yieldCore();
+            }
+            lock.lock();
+        }
+    }
+
+    /** Releases the lock. */
+    public void unlock() {
+        if (lock != null) {
+            lock.unlock();
+        }
+    }
+
+    /** Takes the lock around a call that is not on the data path. */
+    public <T> T call(Supplier<T> action) {
+        lock();
+        try {
+            return action.get();
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Takes the lock around an action that is not on the data path. */
+    public void run(Runnable action) {
+        lock();
+        try {
+            action.run();
+        } finally {
+            unlock();
+        }
+    }
+
+    @Override
+    public Watch watch(SelectableChannel channel, int operations, Runnable onReady) throws IOException {
+        return channels.watch(channel, operations, onReady);
+    }
+
+    @Override
+    public Timer timer(Runnable onExpiry) {
+        return timers.create(onExpiry);
+    }
+
+    /** Starts to serve a source. */
+    public void add(Source source, boolean pollsMemory) {
+        source.pollsMemory = pollsMemory;
+        signal(source);
+    }
+
+    /** Has the source served in the next pass. */
+    public void signal(Source source) {
+        busy.signal(source);
+        wakeSleeper();
+    }
+
+    /** Never serves the source again. */
+    public void retire(Source source) {
+        source.retired = true;
+    }
+
+    /** Runs a task at the end of a pass, outside every source. */
+    public void defer(Runnable task) {
+        deferred.add(task);
+        wakeSleeper();
+    }
+
+    /** Changes with every pass. */
+    public long pass() {
+        return pass;
+    }
+
+    /** Runs one pass for a caller, which keeps the progress thread away. */
+    public void progress() {
+        callerPasses++;
+        runPass();
+    }
+
+    private boolean runPass() {
+        if (closed) {
+            return false;
+        }
+        pass++;
+        if (--passesUntilClock <= 0) {
+            keepTime();
+        } else if (busy.needSelector() && !sleeping) {
+            channels.poll();
+        }
+        boolean worked = busy.service();
+        while (!deferred.isEmpty()) {
+            deferred.remove().run();
+            worked = true;
+        }
+        return worked;
+    }
+
+    // Reading the clock costs as much as a message, so a caller that spins reads it only now and then.
+    private void keepTime() {
+        long nowNs = System.nanoTime();
+        passesPerClock = nowNs - clockNs < QUICK_PASSES_NS ? Math.min(passesPerClock * 2, MAX_PASSES_PER_CLOCK) : 1;
+        passesUntilClock = passesPerClock;
+        clockNs = nowNs;
+        if (!sleeping && (busy.needSelector() || channels.holdsClosed() || nowNs - selectedNs >= SELECT_INTERVAL_NS)) {
+            selectedNs = nowNs;
+            channels.poll();
+        }
+        timers.runExpired(nowNs);
+        if (nowNs - restedNs >= REST_INTERVAL_NS) {
+            restedNs = nowNs;
+            busy.rest(false);
+        }
+    }
+
+    /** Makes progress until the goal is met, the time runs out or the loop closes. It releases the lock meanwhile. */
+    public boolean await(Goal goal, long argument, Duration timeout) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        progress();
+        if (goal.isMet(argument)) {
+            return true;
+        }
+        waitingCallers++;
+        try {
+            return work(goal, argument, TimeUnit.NANOSECONDS.convert(timeout));
+        } finally {
+            callerPasses++;
+            if (--waitingCallers == 0 && background != null) {
+                background.rouse();
+            }
+        }
+    }
+
+    /** As {@link #await}, keeping an interrupt for afterwards. */
+    public void awaitUninterruptibly(Goal goal, Duration timeout) {
+        long startNs = System.nanoTime();
+        boolean interrupted = false;
+        while (true) {
+            try {
+                await(goal, 0, timeout.minusNanos(System.nanoTime() - startNs));
+                break;
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    boolean work(Goal goal, long argument, long timeoutNs) throws InterruptedException {
+        long startNs = System.nanoTime();
+        long workedNs = startNs;
+        long nowNs = startNs;
+        while (!closed && nowNs - startNs < timeoutNs) {
+            if (nowNs - workedNs < SPIN_NS) {
+                spin(nowNs - workedNs);
+            } else {
+                sleep(timeoutNs - (nowNs - startNs), nowNs);
+            }
+            boolean worked = runPass();
+            if (goal.isMet(argument)) {
+                return true;
+            }
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            nowNs = System.nanoTime();
+            workedNs = worked ? nowNs : workedNs;
+        }
+        return false;
+    }
+
+    private void spin(long idleNs) {
+        unlock();
+        if (idleNs > SPIN_WITHOUT_YIELD_NS) {
+            yieldCore();
+        }
+        lockToPoll();
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // the thread that we wait for may need this very core
+    private static void yieldCore() {
+        Thread.yield();
+    }
+
+    private void sleep(long timeoutNs, long nowNs) throws InterruptedException {
+        passesUntilClock = 0;
+        if (sleeping) {
+            follow(timeoutNs);
+            return;
+        }
+        if (!busy.rest(true) || !deferred.isEmpty()) {
+            spin(Long.MAX_VALUE);
+            return;
+        }
+        long sleepNs = Math.min(timeoutNs, timers.nanosToNext(nowNs));
+        if (sleepNs <= 0) {
+            return;
+        }
+        sleeping = true;
+        sleeperWoken = false;
+        unlock();
+        try {
+            channels.sleep(sleepNs);
+        } finally {
+            lock();
+            sleeping = false;
+            passesUntilClock = 0;
+            signalFollowers();
+        }
+        channels.dispatch();
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // every caller loops
+    private void follow(long timeoutNs) throws InterruptedException {
+        if (changed == null) {
+            throw new IllegalStateException("two threads are inside a domain that was opened with Threading.DOMAIN");
+        }
+        changed.awaitNanos(timeoutNs);
+    }
+
+    private void signalFollowers() {
+        if (changed != null) {
+            changed.signalAll();
+        }
+    }
+
+    private void wakeSleeper() {
+        if (sleeping && !sleeperWoken) {
+            sleeperWoken = true;
+            channels.wakeup();
+        }
+    }
+
+    /** Has waiting callers look at their goals again. The sleeper passes it on to the others. */
+    public void goalsChanged() {
+        if (waitingCallers > 0) {
+            wakeSleeper();
+        }
+    }
+
+    /** As {@link #goalsChanged}, from any thread and without the lock, after a volatile write. */
+    public void goalsChangedFromOutside() {
+        if (lock == null) {
+            channels.wakeup();
+        } else {
+            run(this::goalsChanged);
+        }
+    }
+
+    /** Frees the descriptors and ports of closed channels now. It may release the lock meanwhile. */
+    public void releaseClosedChannels() {
+        if (!closed && channels.holdsClosed()) {
+            evictSleeper();
+            if (!closed) {
+                channels.poll();
+            }
+        }
+    }
+
+    private void evictSleeper() {
+        while (sleeping && changed != null) {
+            wakeSleeper();
+            changed.awaitUninterruptibly();
+        }
+    }
+
+    long callerPasses() {
+        return callerPasses;
+    }
+
+    boolean hasWaitingCallers() {
+        return waitingCallers > 0;
+    }
+
+    /** Whether {@link #close} was called. */
+    public boolean isClosed() {
+        return closed;
+    }
+
+    /** Ends all waits and the progress thread. It may release the lock meanwhile. */
+    public void close() {
+        closed = true;
+        evictSleeper();
+        channels.close();
+        if (background != null) {
+            background.rouse();
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package dev.weft.kit.memory;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A place in a range of one buffer or a run of several. It never changes a user's position or limit. Reused. */
+public final class Cursor {
+    /** A buffer of no bytes. */
+    public static final ByteBuffer EMPTY = ByteBuffer.allocateDirect(0);
+
+    private ByteBuffer buffer = EMPTY;
+    private int offset;
+    private int pieceBytes;
+    private int remaining;
+    private ByteBuffer @Nullable [] pieces;
+    private int nextPiece;
+
+    /** Slices of the buffers' remaining bytes, for {@link #set(ByteBuffer[])}. */
+    public static ByteBuffer[] slices(ByteBuffer[] buffers) {
+        return Arrays.stream(buffers).map(ByteBuffer::slice).toArray(ByteBuffer[]::new);
+    }
+
+    /**
+     * The sum of the buffers' remaining bytes.
+     *
+     * @throws IllegalArgumentException if it is too large for one operation
+     */
+    public static int totalBytes(ByteBuffer[] buffers) {
+        long total = 0;
+        for (ByteBuffer buffer : buffers) {
+            total += buffer.remaining();
+        }
+        if (total > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException(
+                    "the buffers hold " + total + " bytes, and one operation at most " + Integer.MAX_VALUE);
+        }
+        return (int) total;
+    }
+
+    /** Copies between buffers, even if a user has lowered a limit since the range was checked. */
+    public static void copy(ByteBuffer from, int fromOffset, ByteBuffer to, int toOffset, int length) {
+        try {
+            to.put(toOffset, from, fromOffset, length);
+        } catch (IndexOutOfBoundsException limitWasLowered) {
+            to.duplicate().clear().put(toOffset, from.duplicate().clear(), fromOffset, length);
+        }
+    }
+
+    /** Starts at a range of one buffer. */
+    public void set(ByteBuffer newBuffer, int newOffset, int length) {
+        buffer = newBuffer;
+        offset = newOffset;
+        pieceBytes = length;
+        remaining = length;
+        pieces = null;
+    }
+
+    /** Starts at a run of slices that nobody else holds. */
+    public void set(ByteBuffer[] slices) {
+        set(EMPTY, 0, 0);
+        remaining = totalBytes(slices);
+        pieces = slices;
+        nextPiece = 0;
+        advance(0);
+    }
+
+    /** Lets go of the buffers. What is filled from now on is dropped. */
+    public void clear() {
+        set(EMPTY, 0, 0);
+    }
+
+    /** The bytes left in all. */
+    public int remaining() {
+        return remaining;
+    }
+
+    /** Leaves out all but the next bytes. */
+    public void limit(int bytes) {
+        remaining = Math.min(remaining, bytes);
+        pieceBytes = Math.min(pieceBytes, remaining);
+    }
+
+    /** The buffer of the next bytes. */
+    public ByteBuffer buffer() {
+        return buffer;
+    }
+
+    /** The buffer of the next bytes, as a view whose limit is out of the user's hands. */
+    public ByteBuffer unlimitedBuffer() {
+        return buffer.duplicate().clear();
+    }
+
+    /** The index of the next byte. */
+    public int offset() {
+        return offset;
+    }
+
+    /** The bytes left in this buffer. */
+    public int pieceBytes() {
+        return pieceBytes;
+    }
+
+    /** Moves on by at most {@link #pieceBytes()}. */
+    public void advance(int bytes) {
+        offset += bytes;
+        pieceBytes -= bytes;
+        remaining -= bytes;
+        while (pieceBytes == 0 && remaining > 0) {
+            buffer = requireNonNull(pieces)[nextPiece++];
+            offset = 0;
+            pieceBytes = Math.min(buffer.capacity(), remaining);
+        }
+    }
+
+    /** Moves on by at most {@link #remaining()}. */
+    public void skip(int bytes) {
+        for (int left = bytes; left > 0; ) {
+            int step = Math.min(left, pieceBytes);
+            advance(step);
+            left -= step;
+        }
+    }
+
+    /** Copies bytes in, and drops those that do not fit. */
+    public void fill(ByteBuffer from, int fromOffset, int length) {
+        if (length <= pieceBytes) {
+            copy(from, fromOffset, buffer, offset, length);
+            advance(length);
+            return;
+        }
+        for (int done = 0; done < length && remaining > 0; ) {
+            int step = Math.min(length - done, pieceBytes);
+            copy(from, fromOffset + done, buffer, offset, step);
+            advance(step);
+            done += step;
+        }
+    }
+
+    /** Copies at most {@link #remaining()} bytes out. */
+    public void drain(ByteBuffer to, int toOffset, int length) {
+        Objects.checkFromToIndex(0, length, remaining);
+        for (int done = 0; done < length; ) {
+            int step = Math.min(length - done, pieceBytes);
+            copy(buffer, offset, to, toOffset + done, step);
+            advance(step);
+            done += step;
+        }
+    }
+
+    /** Copies all that is left to another cursor, which drops what does not fit. */
+    public void drain(Cursor to) {
+        while (remaining > 0) {
+            to.fill(buffer, offset, pieceBytes);
+            advance(pieceBytes);
+        }
+    }
+}

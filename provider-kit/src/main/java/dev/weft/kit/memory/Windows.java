@@ -1,0 +1,94 @@
+package dev.weft.kit.memory;
+
+import dev.weft.MemoryRegion;
+import dev.weft.kit.link.Mappings;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Memory of a {@code long} size: one buffer, or from 2 GiB up, a buffer for each GiB. */
+public final class Windows {
+    private static final int WINDOW_BITS = Integer.numberOfTrailingZeros(MemoryRegion.WINDOW_BYTES);
+    private static final int ONE_WINDOW_BITS = 31;
+
+    private final ByteBuffer[] buffers;
+    private final long sizeBytes;
+    private final int windowBits;
+
+    private Windows(ByteBuffer[] buffers, long sizeBytes) {
+        this.buffers = buffers;
+        this.sizeBytes = sizeBytes;
+        windowBits = bitsFor(sizeBytes);
+    }
+
+    private static int bitsFor(long sizeBytes) {
+        return sizeBytes > Integer.MAX_VALUE ? WINDOW_BITS : ONE_WINDOW_BITS;
+    }
+
+    /** The start of a buffer that nobody else holds. Its byte order is that of atomics. */
+    static Windows of(ByteBuffer buffer, int sizeBytes) {
+        return new Windows(new ByteBuffer[] {buffer}, sizeBytes);
+    }
+
+    /** Maps {@code sizeBytes}, and the padding after them that the file has, up to {@code mappedBytes}. */
+    static Windows map(FileChannel file, FileChannel.MapMode mode, long position, long sizeBytes, long mappedBytes)
+            throws IOException {
+        int bits = bitsFor(sizeBytes);
+        ByteBuffer[] buffers = new ByteBuffer[Math.toIntExact(Math.max(sizeBytes - 1, 0) >> bits) + 1];
+        for (int i = 0; i < buffers.length; i++) {
+            long start = (long) i << bits;
+            long length = Math.min(mappedBytes - start, Math.min(1L << bits, Integer.MAX_VALUE));
+            buffers[i] = Mappings.map(file, mode, position + start, length);
+        }
+        return new Windows(buffers, sizeBytes);
+    }
+
+    /** The size. */
+    public long sizeBytes() {
+        return sizeBytes;
+    }
+
+    /** Whether the range lies within. */
+    public boolean contains(long offset, int length) {
+        return offset >= 0 && length <= sizeBytes - offset;
+    }
+
+    /** The buffer that holds the byte at this offset. */
+    public ByteBuffer window(long offset) {
+        return buffers[(int) Math.min(offset >> windowBits, buffers.length - 1)];
+    }
+
+    /** That byte's index in its buffer. */
+    public int index(long offset) {
+        return (int) (offset - (Math.min(offset >> windowBits, buffers.length - 1) << windowBits));
+    }
+
+    /** Whether the range lies in one buffer. */
+    public boolean isContiguous(long offset, int length) {
+        return length <= window(offset).capacity() - index(offset);
+    }
+
+    /** Sets the cursor to a range. */
+    public void aim(Cursor cursor, long offset, int length) {
+        if (isContiguous(offset, length)) {
+            cursor.set(window(offset), index(offset), length);
+        } else {
+            List<ByteBuffer> slices = new ArrayList<>();
+            addSlices(slices, offset, length);
+            cursor.set(slices.toArray(ByteBuffer[]::new));
+        }
+    }
+
+    /** Appends the slices that make up a range. */
+    public void addSlices(List<ByteBuffer> slices, long offset, int length) {
+        for (int done = 0; done < length; ) {
+            ByteBuffer window = window(offset + done);
+            int index = index(offset + done);
+            int step = Math.min(length - done, window.capacity() - index);
+            slices.add(window.slice(index, step));
+            done += step;
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.weft.kit.setup;
+
+import dev.weft.Address;
+import dev.weft.kit.link.Link;
+import dev.weft.kit.wire.WeftCodec;
+import java.io.IOException;
+
+/** The dialler's side of set-up. Its first message is one that libfabric understands too; the answer tells which it met. */
+public final class Dialling extends Handshake {
+    /** Hears the outcome, once. */
+    public interface Owner {
+        /** The listener accepted. */
+        void onConnected(Connection connection);
+
+        /** The listener refused. */
+        void onRefused(Refusal refusal);
+
+        /** The link broke, or the other end made no sense. */
+        void onFailed(Exception cause);
+    }
+
+    private final Introduction self;
+    private final Address remote;
+    private final Owner owner;
+    private boolean requested;
+    private boolean introduced;
+
+    /** Takes over a link that may still be connecting. */
+    public Dialling(Surroundings surroundings, Link link, Introduction self, Address remote, Owner owner) {
+        super(surroundings, link);
+        this.self = self;
+        this.remote = remote;
+        this.owner = owner;
+        stages.add(this::request);
+        stages.add(this::recognise);
+    }
+
+    /** Whether the listener may already have decided on this attempt. libfabric decides at the first message. */
+    public boolean mayBeAccepted(boolean byLibfabric) {
+        return byLibfabric ? requested : introduced;
+    }
+
+    private boolean request() throws IOException {
+        channel.send(SetupMessage.ofWeft(SetupMessage.REQUEST, features(), LibfabricSetup.requestData(self)));
+        requested = true;
+        return true;
+    }
+
+    private boolean recognise() throws IOException {
+        SetupMessage answer = channel.receive();
+        if (answer == null) {
+            return false;
+        }
+        if (!answer.isFromWeft()) {
+            meetLibfabric(answer);
+        } else if (answer.wireVersion() != WeftCodec.VERSION) {
+            refused(Refusal.of(
+                    Refusal.Kind.INCOMPATIBLE,
+                    "it speaks version " + answer.wireVersion() + " of Weft's wire, and this release speaks version "
+                            + WeftCodec.VERSION));
+        } else {
+            if ((answer.expect(SetupMessage.ACCEPT).features() & features() & SetupMessage.LOCAL_ROUTE) != 0) {
+                stages.add(new RouteChoice(this));
+            }
+            stages.add(this::introduce);
+            stages.add(this::hearVerdict);
+        }
+        return true;
+    }
+
+    private void meetLibfabric(SetupMessage answer) throws IOException {
+        if (answer.type() == SetupMessage.REJECT) {
+            refused(LibfabricSetup.refusal(self, answer));
+        } else {
+            Introduction peer =
+                    LibfabricSetup.introduction(answer.expect(SetupMessage.ACCEPT), self.type(), remote, tcpEnds);
+            owner.onConnected(handOver(LibfabricSetup.codec(self.type(), answer.data()), peer, 0));
+        }
+    }
+
+    private boolean introduce() throws IOException {
+        channel.send(SetupMessage.ofWeft(SetupMessage.HELLO, 0, self.encode()));
+        introduced = true;
+        return true;
+    }
+
+    private boolean hearVerdict() throws IOException {
+        SetupMessage verdict = channel.receive();
+        if (verdict == null) {
+            return false;
+        }
+        if (verdict.type() == SetupMessage.REFUSAL) {
+            refused(Refusal.decode(verdict.data()));
+        } else {
+            Introduction peer =
+                    Introduction.decode(verdict.expect(SetupMessage.WELCOME).data(), surroundings.scheme(), tcpEnds);
+            owner.onConnected(handOver(WeftCodec.INSTANCE, peer, self.connectionId()));
+        }
+        return true;
+    }
+
+    private void refused(Refusal refusal) {
+        abandon();
+        owner.onRefused(refusal);
+    }
+
+    @Override
+    void onFailure(Exception cause) {
+        owner.onFailed(cause);
+    }
+}

@@ -1,0 +1,11 @@
+/** The protocol engine. A provider extends {@link dev.weft.kit.TransportProvider} and supplies links. */
+@SuppressWarnings("requires-automatic") // Agrona declares only its module's name
+module dev.weft.kit {
+    requires transitive dev.weft;
+    requires org.agrona;
+
+    exports dev.weft.kit;
+    exports dev.weft.kit.link;
+
+    uses dev.weft.kit.link.LocalRoute;
+}
