@@ -61,6 +61,16 @@ public interface Endpoint extends Receiver, AutoCloseable {
     Atomics atomics();
 
     /**
+     * Multicast groups.
+     *
+     * @throws UnsupportedOperationException if the offer lacks {@link Capability#MULTICAST}
+     */
+    Multicast multicast();
+
+    /** The messages toward this endpoint that are known to have been dropped. Only a DGRAM endpoint drops any. */
+    long drops();
+
+    /**
      * Sends a range of a buffer.
      *
      * @param data 64 bits for the receiver's completion, which count only with {@link Options#DATA}

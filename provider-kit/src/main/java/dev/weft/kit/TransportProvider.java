@@ -11,6 +11,7 @@ import dev.weft.kit.engine.EngineFabric;
 import dev.weft.kit.link.Reactor;
 import dev.weft.kit.link.Transport;
 import dev.weft.kit.wire.Codec;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -72,6 +73,22 @@ public abstract class TransportProvider implements Provider {
         int maxMessageBytes = type == EndpointType.DGRAM ? Codec.EAGER_BYTES : Integer.MAX_VALUE;
         return new Offer(
                 device, type, protocol, capabilities, Set.of(nativeCapabilities), maxMessageBytes, Codec.SMALL_BYTES);
+    }
+
+    /** The offer of DGRAM endpoints on a transport that {@link Transport#openDatagramPort opens datagram ports}. */
+    protected static Offer datagramOffer(
+            Device device, String protocol, int maxMessageBytes, Capability... furtherCapabilities) {
+        Set<Capability> capabilities = EnumSet.copyOf(EVERY_TYPE);
+        capabilities.removeAll(Set.of(Capability.REMOTE_CQ_DATA, Capability.MORE));
+        Collections.addAll(capabilities, furtherCapabilities);
+        return new Offer(
+                device,
+                EndpointType.DGRAM,
+                protocol,
+                capabilities,
+                Set.of(Capability.MSG),
+                maxMessageBytes,
+                Math.min(maxMessageBytes, Codec.SMALL_BYTES));
     }
 
     @Override

@@ -20,18 +20,29 @@ final class Arrival {
     boolean claimed;
 
     @Nullable
+    RemotePeer source;
+
+    @Nullable
+    Loan loan;
+
+    /** For an offer: where to ask for the payload. */
+    @Nullable
     Deliveries origin;
 
     /** Null for an offer. */
     @Nullable
     ByteBuffer payload;
 
-    Deliveries origin() {
-        return requireNonNull(origin);
+    RemotePeer source() {
+        return requireNonNull(source);
+    }
+
+    Loan loan() {
+        return requireNonNull(loan);
     }
 
     Envelope envelope() {
         return new Envelope(
-                origin().peer, tag, length, (flags & Frame.DATA) == 0 ? OptionalLong.empty() : OptionalLong.of(data));
+                source(), tag, length, (flags & Frame.DATA) == 0 ? OptionalLong.empty() : OptionalLong.of(data));
     }
 }

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings one connection's messages to the receive queue. A {@code start} method returns null when there is no room. */
 final class Deliveries implements Op.Holder {
-    final RemotePeer peer;
-    final Loan loan;
+    private final RemotePeer peer;
+    private final Loan loan;
     private final Session session;
     private final Inbox inbox;
     private final Operations operations;
@@ -40,19 +40,9 @@ final class Deliveries implements Op.Holder {
         operations = peer.core.services.operations;
     }
 
-    private @Nullable Op match(Frame frame, int length, int byteCost) {
-        Op receive = inbox.match(frame.flags, frame.tag, peer.number, length, loan, false);
-        if (receive != null) {
-            receive.match(peer, frame.flags, frame.tag, frame.data, length);
-            // A part of a multi-receive has taken the header credit already.
-            loan.pass(receive.hasDetail && receive.detail().loan != null ? 0 : 1, byteCost);
-        }
-        return receive;
-    }
-
     /** Delivers a message that is all here, if a receive waits for it. */
     boolean deliverWhole(Frame frame, ByteBuffer in, int offset) throws ProtocolException {
-        Op receive = match(frame, frame.payloadBytes, Loan.byteCost(frame.payloadBytes));
+        Op receive = inbox.match(frame, frame.payloadBytes, peer, loan);
         if (receive == null) {
             return false;
         }
@@ -65,7 +55,7 @@ final class Deliveries implements Op.Holder {
     @Nullable
     Cursor startMessage(Frame frame) {
         int length = frame.payloadBytes;
-        Op receive = match(frame, length, Loan.byteCost(length));
+        Op receive = inbox.match(frame, length, peer, loan);
         if (receive != null) {
             receive.holder = this;
             filling = receive;
@@ -74,7 +64,7 @@ final class Deliveries implements Op.Holder {
         if (!loan.canHold(Loan.byteCost(length))) {
             return null;
         }
-        staging = inbox.hold(this, frame, length);
+        staging = inbox.hold(frame, length, peer, loan, null);
         staged.set(requireNonNull(staging.payload), 0, length);
         return staged;
     }
@@ -103,11 +93,11 @@ final class Deliveries implements Op.Holder {
         if (offers.containsKey(frame.id) || pulled.containsKey(frame.id)) {
             throw new ProtocolException("the peer offered two messages under one id");
         }
-        Op receive = match(frame, frame.length, 0);
+        Op receive = inbox.match(frame, frame.length, peer, loan);
         if (receive != null) {
             pull(frame.id, receive);
         } else if (loan.canHold(0)) {
-            Arrival offer = inbox.hold(this, frame, frame.length);
+            Arrival offer = inbox.hold(frame, frame.length, peer, loan, this);
             offers.put(frame.id, offer);
             inbox.arrived(offer);
         } else {

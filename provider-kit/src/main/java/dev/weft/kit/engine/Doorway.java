@@ -1,7 +1,8 @@
 package dev.weft.kit.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.Address;
-import dev.weft.FabricException;
 import dev.weft.Settings;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.link.Listener;
@@ -34,14 +35,8 @@ final class Doorway implements Answering.Owner {
         this.services = services;
         surroundings = services.surroundings(settings);
         timeout = settings.get(Settings.PEER_TIMEOUT);
-        try {
-            listener = services.transport.listen(address, settings, this::answer);
-        } catch (IOException e) {
-            throw new FabricException(
-                    "cannot listen on " + (address == null ? "a " + services.scheme + " address" : address) + ": "
-                            + Session.describe(e),
-                    e);
-        }
+        listener = requireNonNull(
+                services.bind(address, () -> services.transport.listen(address, settings, this::answer)));
     }
 
     /** The decider must {@link #settle} each request before it accepts or refuses it. */

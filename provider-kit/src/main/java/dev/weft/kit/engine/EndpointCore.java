@@ -14,6 +14,7 @@ import dev.weft.Peer;
 import dev.weft.Progress;
 import dev.weft.Settings;
 import dev.weft.Status;
+import dev.weft.kit.link.DatagramPort;
 import dev.weft.kit.setup.Introduction;
 import dev.weft.kit.setup.Refusal;
 import dev.weft.kit.setup.Surroundings;
@@ -53,6 +54,10 @@ final class EndpointCore implements Member {
 
     @Nullable
     Address boundAddress;
+
+    /** Carries all traffic, in place of sessions, if the messages are plain datagrams. */
+    @Nullable
+    Datagrams datagrams;
 
     private @Nullable Endpoint endpoint;
     private @Nullable Doorway doorway;
@@ -100,6 +105,15 @@ final class EndpointCore implements Member {
     }
 
     void listen(@Nullable Address requested) {
+        DatagramPort port = surroundings.type() == EndpointType.DGRAM
+                ? services.bind(
+                        requested, () -> services.transport.openDatagramPort(requested, surroundings.settings()))
+                : null;
+        if (port != null) {
+            datagrams = new Datagrams(this, port);
+            address = port.address();
+            return;
+        }
         Doorway door = new Doorway(services, surroundings.settings(), requested);
         door.decideWith((request, dialler) -> {
             Admission.decide(this, request, dialler);
@@ -161,6 +175,10 @@ final class EndpointCore implements Member {
 
     /** Starts an accepted operation. */
     void dispatch(Op op) {
+        if (datagrams != null) {
+            datagrams.send(op);
+            return;
+        }
         RemotePeer peer = requireNonNull(op.peer);
         Session session = sessionFor(peer);
         if (session != null) {
@@ -177,7 +195,7 @@ final class EndpointCore implements Member {
         source.hasDirectedReceives = true;
         if (closing) {
             inbox.abort(receive, Status.CANCELLED, null);
-        } else if (sessionFor(source) == null) {
+        } else if (datagrams == null && sessionFor(source) == null) {
             Session.Ending why = requireNonNull(disconnection);
             inbox.abort(receive, why.status(), why.cause());
         }
@@ -237,7 +255,8 @@ final class EndpointCore implements Member {
     @Override
     public void linger() {
         services.loop.awaitUninterruptibly(
-                unused -> sessions.isEmpty(), linger.minusNanos(System.nanoTime() - closingSinceNs));
+                unused -> sessions.isEmpty() && (datagrams == null || datagrams.isIdle()),
+                linger.minusNanos(System.nanoTime() - closingSinceNs));
     }
 
     @Override
@@ -246,6 +265,10 @@ final class EndpointCore implements Member {
         if (doorway != null) {
             doorway.close(Refusal.of(Refusal.Kind.NOT_NOW, "it is closing"));
             doorway = null;
+        }
+        if (datagrams != null) {
+            datagrams.close();
+            datagrams = null;
         }
         if (sharedInbox == null) {
             inbox.close();

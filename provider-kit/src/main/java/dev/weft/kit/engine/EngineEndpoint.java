@@ -10,6 +10,7 @@ import dev.weft.CompletionQueue;
 import dev.weft.Domain;
 import dev.weft.Endpoint;
 import dev.weft.EventQueue;
+import dev.weft.Multicast;
 import dev.weft.Options;
 import dev.weft.Peer;
 import dev.weft.Rma;
@@ -128,6 +129,23 @@ final class EngineEndpoint extends Receiving implements Endpoint {
     }
 
     @Override
+    public Multicast multicast() {
+        services.checkCapability(Capability.MULTICAST);
+        return services.loop.call(() -> {
+            core.checkOpen();
+            return requireNonNull(core.datagrams);
+        });
+    }
+
+    @Override
+    public long drops() {
+        return services.loop.call(() -> {
+            core.checkOpen();
+            return core.datagrams == null ? 0 : core.datagrams.drops();
+        });
+    }
+
+    @Override
     public boolean send(
             Peer peer,
             ByteBuffer buffer,
@@ -217,12 +235,11 @@ final class EngineEndpoint extends Receiving implements Endpoint {
             services.loop.run(() -> {
                 core.checkOpen();
                 inserted.remove(peer);
-                services.operations.abort(
-                        op -> op.peer == remote && op.holder instanceof EngineCounter, Status.CANCELLED, null);
                 for (Session session : List.copyOf(remote.sessions)) {
                     session.flush();
                     session.cancel();
                 }
+                services.operations.abort(op -> op.peer == remote, Status.CANCELLED, null);
             });
         }
 

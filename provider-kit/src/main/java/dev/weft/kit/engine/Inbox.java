@@ -1,5 +1,7 @@
 package dev.weft.kit.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.FabricException;
 import dev.weft.Operation;
 import dev.weft.Settings;
@@ -66,7 +68,7 @@ final class Inbox implements Op.Holder {
     private boolean fillWithWaiting(Op multi) {
         long source = number(multi.peer);
         for (Arrival waiting; multi.holder == this && (waiting = unexpectedPlain.find(0, 0, source)) != null; ) {
-            Op part = carve(multi, waiting.length, waiting.origin().loan, true);
+            Op part = carve(multi, waiting.length, waiting.loan(), true);
             if (part != null) {
                 unexpectedPlain.remove(waiting.entry);
                 deliver(waiting, part);
@@ -75,12 +77,21 @@ final class Inbox implements Op.Holder {
         return multi.holder != null;
     }
 
-    /**
-     * Takes the receive for a message, if one is posted. A multi-receive makes a completion that no post accounts for,
-     * so the message must have credit for it: it has if it is {@code held} already.
-     */
+    /** Takes the receive for a message that starts to arrive, if one is posted, and accounts for its credit. */
     @Nullable
-    Op match(int flags, long tag, long source, int length, Loan loan, boolean held) {
+    Op match(Frame frame, int length, RemotePeer source, Loan loan) {
+        Op receive = match(frame.flags, frame.tag, source.number, length, loan, false);
+        if (receive != null) {
+            receive.match(source, frame.flags, frame.tag, frame.data, length);
+            // A part of a multi-receive has taken the header credit already.
+            int headerCost = receive.hasDetail && receive.detail().loan != null ? 0 : 1;
+            loan.pass(headerCost, frame.kind == Frame.Kind.OFFER ? 0 : Loan.byteCost(length));
+        }
+        return receive;
+    }
+
+    // A multi-receive makes a completion that no post accounts for, so the message needs credit, unless it is held.
+    private @Nullable Op match(int flags, long tag, long source, int length, Loan loan, boolean held) {
         PostedReceives<Op> posted = posted(flags);
         Op receive = posted.find(tag, source);
         if (receive != null && receive.operation == Operation.RECEIVE) {
@@ -120,8 +131,10 @@ final class Inbox implements Op.Holder {
     }
 
     /** A record for a message that is to be kept, whose credit the loan now holds. */
-    Arrival hold(Deliveries origin, Frame frame, int length) {
+    Arrival hold(Frame frame, int length, RemotePeer source, Loan loan, @Nullable Deliveries origin) {
         Arrival arrival = spare.isEmpty() ? new Arrival() : spare.pop();
+        arrival.source = source;
+        arrival.loan = loan;
         arrival.origin = origin;
         arrival.flags = frame.flags;
         arrival.tag = frame.tag;
@@ -129,7 +142,7 @@ final class Inbox implements Op.Holder {
         arrival.length = length;
         arrival.offerId = frame.id;
         arrival.payload = frame.kind == Frame.Kind.OFFER ? null : operations.staging.take(length);
-        origin.loan.hold(byteCost(arrival));
+        loan.hold(byteCost(arrival));
         return arrival;
     }
 
@@ -139,8 +152,8 @@ final class Inbox implements Op.Holder {
 
     /** Files a message that has fully arrived, unless a receive was posted while it did. */
     void arrived(Arrival arrival) {
-        long source = arrival.origin().peer.number;
-        Op receive = match(arrival.flags, arrival.tag, source, arrival.length, arrival.origin().loan, true);
+        long source = arrival.source().number;
+        Op receive = match(arrival.flags, arrival.tag, source, arrival.length, arrival.loan(), true);
         if (receive == null) {
             unexpected(arrival.flags).add(arrival.entry, arrival.tag, source);
         } else {
@@ -161,10 +174,10 @@ final class Inbox implements Op.Holder {
     /** Gives a message that is not filed to a receive, or with none, drops it. */
     void deliver(Arrival arrival, @Nullable Op receive) {
         if (receive != null) {
-            receive.match(arrival.origin().peer, arrival.flags, arrival.tag, arrival.data, arrival.length);
+            receive.match(arrival.source(), arrival.flags, arrival.tag, arrival.data, arrival.length);
         }
         if (arrival.payload == null) {
-            arrival.origin().pull(arrival.offerId, receive);
+            requireNonNull(arrival.origin).pull(arrival.offerId, receive);
         } else if (receive != null) {
             receive.cursor.fill(arrival.payload, 0, receive.length);
             operations.finish(receive, receive.receivedStatus());
@@ -181,12 +194,14 @@ final class Inbox implements Op.Holder {
     }
 
     void release(Arrival arrival) {
-        arrival.origin().loan.release(byteCost(arrival));
+        arrival.loan().release(byteCost(arrival));
         if (arrival.payload != null) {
             operations.staging.giveBack(arrival.payload);
         }
         arrival.payload = null;
         arrival.origin = null;
+        arrival.source = null;
+        arrival.loan = null;
         arrival.claimed = false;
         spare.push(arrival);
     }

@@ -176,8 +176,7 @@ final class Loan {
     }
 
     /** Returns what is lent. What is held returns as it is released. */
-    void close(Session session) {
-        budget.stalled.remove(session);
+    void close() {
         closed = true;
         hungry = false;
         headers = 0;

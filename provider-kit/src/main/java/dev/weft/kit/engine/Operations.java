@@ -66,6 +66,14 @@ final class Operations {
         return buffer;
     }
 
+    /** Replaces an outgoing operation's bytes with one copy of them. */
+    void stagePayload(Op op) {
+        ByteBuffer copy = stage(op, op.length);
+        op.cursor.drain(copy, 0, op.length);
+        op.cursor.set(copy, 0, op.length);
+        op.userMemory = null;
+    }
+
     void finish(Op op, Status status) {
         finish(op, status, null);
     }

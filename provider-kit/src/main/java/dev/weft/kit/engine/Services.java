@@ -10,6 +10,7 @@ import dev.weft.kit.link.Transport;
 import dev.weft.kit.loop.EventLoop;
 import dev.weft.kit.match.PostedReceives;
 import dev.weft.kit.setup.Surroundings;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -61,6 +62,23 @@ final class Services {
                     + ": open the endpoint with Hints.to(address), or Hints.provider(\"" + address.scheme() + "\")");
         }
         return new Address(scheme, address.host(), address.port());
+    }
+
+    /** Opens a socket. */
+    interface Binder<T> {
+        @Nullable
+        T bind() throws IOException;
+    }
+
+    <T> @Nullable T bind(@Nullable Address address, Binder<T> binder) {
+        try {
+            return binder.bind();
+        } catch (IOException e) {
+            throw new FabricException(
+                    "cannot listen on " + (address == null ? "a " + scheme + " address" : address) + ": "
+                            + Session.describe(e),
+                    e);
+        }
     }
 
     /** An object that a user handed in, once it is known to be this domain's and open. */

@@ -387,7 +387,7 @@ final class Session extends Source {
         Open up = open;
         if (up != null) {
             up.link().close();
-            up.loan().close(this);
+            up.loan().close();
             up.inbound().deliveries.failAll(why.status(), cause);
             up.inbound().remoteAccess.close();
             if (up.direct() != null) {

@@ -166,6 +166,10 @@ final class Transmitter {
     Op begin(Peer peer, Operation operation, Frame.Kind kind, int flags, Options options, @Nullable Object context) {
         core.checkOpen();
         RemotePeer to = core.own(peer);
+        if (core.datagrams != null && (operation != Operation.SEND || flags != 0)) {
+            throw new UnsupportedOperationException(
+                    "a plain datagram carries no remote data, and nothing confirms it: use an RDM endpoint");
+        }
         Counter trigger = options.trigger();
         if (trigger != null) {
             core.services.own(trigger, EngineCounter.class, "counter");
@@ -194,10 +198,7 @@ final class Transmitter {
         if (op.detail().isShortcut) {
             AtomicValues.stageShortcut(operations, op);
         } else if (op.options.has(Options.INJECT) && op.detail().staging == null) {
-            ByteBuffer copy = operations.stage(op, op.length);
-            op.cursor.drain(copy, 0, op.length);
-            op.cursor.set(copy, 0, op.length);
-            op.userMemory = null;
+            operations.stagePayload(op);
         }
         if (trigger == null) {
             core.dispatch(op);

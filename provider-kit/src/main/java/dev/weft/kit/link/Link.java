@@ -1,5 +1,6 @@
 package dev.weft.kit.link;
 
+import dev.weft.Address;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -86,6 +87,11 @@ public interface Link extends AutoCloseable {
     /** The files that both ends can map, or null if they share no memory. */
     default @Nullable SharedFiles sharedFiles() {
         return null;
+    }
+
+    /** The address by which the peer is known, given the one that it claims. It may be asked after the close. */
+    default Address peerAddress(Address claimed) {
+        return claimed;
     }
 
     /** The two ends of a connected TCP link, whose peer may be libfabric; null for any other link. */

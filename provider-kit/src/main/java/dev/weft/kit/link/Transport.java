@@ -33,6 +33,15 @@ public interface Transport extends AutoCloseable {
      */
     Link dial(Address remote, @Nullable Address local, Settings settings) throws IOException;
 
+    /**
+     * Opens the socket of a DGRAM endpoint, if its messages are plain datagrams. With null, they go over links.
+     *
+     * @param address the address to bind, or null for any free one
+     */
+    default @Nullable DatagramPort openDatagramPort(@Nullable Address address, Settings settings) throws IOException {
+        return null;
+    }
+
     /** Where regions are allocated so that this transport's peers can map them, or null if they cannot. */
     default @Nullable SharedFiles sharedFiles() {
         return null;

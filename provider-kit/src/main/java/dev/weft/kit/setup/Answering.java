@@ -73,8 +73,7 @@ public final class Answering extends Handshake {
         if (hello == null) {
             return false;
         }
-        Introduction dialler =
-                Introduction.decode(hello.expect(SetupMessage.HELLO).data(), surroundings.scheme(), tcpEnds);
+        Introduction dialler = decodeIntroduction(hello.expect(SetupMessage.HELLO));
         if (dialler.type() == surroundings.type()) {
             ask(dialler);
         } else {

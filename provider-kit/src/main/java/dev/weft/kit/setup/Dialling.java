@@ -92,8 +92,7 @@ public final class Dialling extends Handshake {
         if (verdict.type() == SetupMessage.REFUSAL) {
             refused(Refusal.decode(verdict.data()));
         } else {
-            Introduction peer =
-                    Introduction.decode(verdict.expect(SetupMessage.WELCOME).data(), surroundings.scheme(), tcpEnds);
+            Introduction peer = decodeIntroduction(verdict.expect(SetupMessage.WELCOME));
             owner.onConnected(handOver(WeftCodec.INSTANCE, peer, self.connectionId()));
         }
         return true;

@@ -1,8 +1,10 @@
 package dev.weft.kit.setup;
 
+import dev.weft.Address;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.wire.Codec;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,8 @@ public abstract class Handshake {
     /** The ends of the first link, which name the peer even after a change of route. */
     Link.@Nullable TcpEnds tcpEnds;
 
+    private final Link firstLink;
+
     private boolean driving;
     private boolean driveAgain;
     private boolean ended;
@@ -23,6 +27,7 @@ public abstract class Handshake {
     Handshake(Surroundings surroundings, Link link) {
         this.surroundings = surroundings;
         route = surroundings.scheme();
+        firstLink = link;
         channel = new SetupChannel(link, () -> {});
         stages.add(() -> {
             boolean connected = channel.isConnected();
@@ -63,6 +68,16 @@ public abstract class Handshake {
         } finally {
             driving = false;
         }
+    }
+
+    /** A peer is known by the IP address that it came from, so that one with several, or behind NAT, is still itself. */
+    final Introduction decodeIntroduction(SetupMessage message) throws ProtocolException {
+        String scheme = surroundings.scheme();
+        return Introduction.decode(
+                message.data(),
+                claimed -> tcpEnds != null
+                        ? Introduction.tcpSource(scheme, tcpEnds, surroundings.type(), claimed.port())
+                        : firstLink.peerAddress(new Address(scheme, claimed.host(), claimed.port())));
     }
 
     /** Goes on over another link. */

@@ -12,13 +12,13 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
 
 /**
  * What one end says of itself.
  *
  * @param type its endpoint type
- * @param address where it listens; once received over TCP, with the IP address that it really came from
+ * @param address where it listens; once received, in the form by which this end knows it
  * @param incarnation a number that tells it from an earlier endpoint at the same address
  * @param answersHeartbeats whether it has automatic progress, so that its silence means death
  * @param connectionId a dialler's number for this connection
@@ -63,14 +63,10 @@ public record Introduction(
         return bytes.toByteArray();
     }
 
-    /** A peer is known by the IP address that it came from, so that one with several, or behind NAT, is still itself. */
-    static Introduction decode(byte[] bytes, String scheme, Link.@Nullable TcpEnds ends) throws ProtocolException {
+    static Introduction decode(byte[] bytes, UnaryOperator<Address> knownAs) throws ProtocolException {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
             EndpointType type = EndpointType.valueOf(in.readUTF());
-            Address claimed = Address.parse(in.readUTF());
-            Address address = ends == null
-                    ? new Address(scheme, claimed.host(), claimed.port())
-                    : tcpSource(scheme, ends, type, claimed.port());
+            Address address = knownAs.apply(Address.parse(in.readUTF()));
             return new Introduction(
                     type,
                     address,

@@ -1,0 +1,160 @@
+package dev.weft.kit.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weft.Address;
+import dev.weft.FabricException;
+import dev.weft.Multicast;
+import dev.weft.Options;
+import dev.weft.Peer;
+import dev.weft.Status;
+import dev.weft.kit.link.DatagramPort;
+import dev.weft.kit.loop.Source;
+import dev.weft.kit.match.Chain;
+import dev.weft.kit.memory.Cursor;
+import dev.weft.kit.wire.Frame;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The traffic of an endpoint whose messages are plain datagrams. It takes the place of all sessions. Nothing can hold a
+ * sender back, so a message that finds neither a receive nor room in the budget is dropped, and counted.
+ */
+final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, Multicast {
+    private final EndpointCore core;
+    private final Services services;
+    private final DatagramPort port;
+    private final Loan loan;
+    private final Frame frame = new Frame();
+    private final Chain<Op> unsent = new Chain<>();
+    private @Nullable RemotePeer latestSource;
+    private long drops;
+
+    Datagrams(EndpointCore core, DatagramPort port) {
+        this.core = core;
+        this.port = port;
+        services = core.services;
+        loan = new Loan(core.inbox.budget, () -> {});
+        port.onReady(() -> services.loop.signal(this));
+        services.loop.add(this, false);
+    }
+
+    void send(Op op) {
+        op.holder = this;
+        unsent.add(op);
+        flush();
+    }
+
+    private boolean flush() {
+        boolean worked = false;
+        for (Op op; (op = unsent.first()) != null; worked = true) {
+            gather(op);
+            RemotePeer to = requireNonNull(op.peer);
+            Cursor bytes = op.cursor;
+            ByteBuffer buffer =
+                    bytes.buffer().limit() - op.length < bytes.offset() ? bytes.unlimitedBuffer() : bytes.buffer();
+            try {
+                if (!port.send(to.address(), buffer, bytes.offset(), op.length)) {
+                    break;
+                }
+                abort(op, Status.OK, null);
+            } catch (IOException e) {
+                FabricException cause = new FabricException("cannot send to " + to + ": " + Session.describe(e), e);
+                abort(op, Status.UNREACHABLE, op.options.has(Options.INJECT) ? null : cause);
+            }
+        }
+        return worked;
+    }
+
+    private void gather(Op op) {
+        if (op.cursor.pieceBytes() < op.length) {
+            services.operations.stagePayload(op);
+        }
+    }
+
+    @Override
+    protected boolean service() {
+        boolean sent = flush();
+        return port.poll(this) > 0 || sent;
+    }
+
+    @Override
+    protected boolean arm() {
+        return true;
+    }
+
+    @Override
+    public void read(Address source, ByteBuffer buffer, int offset, int length) {
+        RemotePeer peer =
+                latestSource != null && latestSource.address().equals(source) ? latestSource : core.peerAt(source);
+        latestSource = peer;
+        Inbox inbox = core.inbox;
+        Op receive = inbox.match(frame, length, peer, loan);
+        if (receive != null) {
+            receive.cursor.fill(buffer, offset, receive.length);
+            services.operations.finish(receive, receive.receivedStatus());
+        } else if (loan.canHold(Loan.byteCost(length))) {
+            Arrival arrival = inbox.hold(frame, length, peer, loan, null);
+            Cursor.copy(buffer, offset, requireNonNull(arrival.payload), 0, length);
+            inbox.arrived(arrival);
+        } else {
+            drops++;
+        }
+    }
+
+    long drops() {
+        return drops + port.drops();
+    }
+
+    boolean isIdle() {
+        return unsent.isEmpty();
+    }
+
+    @Override
+    public Peer join(Address group) {
+        Address resolved = services.resolve(group);
+        return services.loop.call(() -> {
+            core.checkOpen();
+            try {
+                port.join(resolved);
+            } catch (IOException e) {
+                throw new FabricException("cannot join " + group + ": " + Session.describe(e), e);
+            }
+            return core.peerAt(resolved);
+        });
+    }
+
+    @Override
+    public void leave(Peer group) {
+        services.loop.run(() -> {
+            core.checkOpen();
+            try {
+                port.leave(core.own(group).address());
+            } catch (IOException e) {
+                throw new FabricException("cannot leave " + group + ": " + Session.describe(e), e);
+            }
+        });
+    }
+
+    @Override
+    public boolean canCancel(Op op) {
+        return true;
+    }
+
+    @Override
+    public void abort(Op op, Status status, @Nullable FabricException cause) {
+        Chain.remove(op);
+        services.operations.finish(op, status, cause);
+        services.loop.goalsChanged();
+    }
+
+    void close() {
+        for (Op op; (op = unsent.first()) != null; ) {
+            abort(op, Status.CANCELLED, null);
+        }
+        services.loop.retire(this);
+        port.close();
+        loan.close();
+    }
+}

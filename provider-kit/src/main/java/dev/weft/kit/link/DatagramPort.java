@@ -1,0 +1,41 @@
+package dev.weft.kit.link;
+
+import dev.weft.Address;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/** The socket of a DGRAM endpoint whose messages are plain datagrams, with no framing, connection or credit of Weft's. */
+public interface DatagramPort extends Listener {
+    /** Takes received datagrams. */
+    @FunctionalInterface
+    interface Reader {
+        /**
+         * Takes one whole datagram. The buffer is valid only during the call.
+         *
+         * @param source the sender, in the form that {@link Transport#resolve} gives
+         */
+        void read(Address source, ByteBuffer buffer, int offset, int length);
+    }
+
+    /** Sets what the port runs, from a callback of the {@link Reactor}, when it has input, or room after it was full. */
+    void onReady(Runnable callback);
+
+    /**
+     * Sends a range of a buffer, which it neither changes nor keeps, as one datagram. Returns false if the port is full.
+     *
+     * @throws IOException if this datagram cannot be sent; the port stays usable
+     */
+    boolean send(Address destination, ByteBuffer buffer, int offset, int length) throws IOException;
+
+    /** Hands a bounded number of datagrams to the reader, and returns how many. */
+    int poll(Reader reader);
+
+    /** Starts to receive what is sent to a multicast group. */
+    void join(Address group) throws IOException;
+
+    /** Stops receiving what is sent to a group. */
+    void leave(Address group) throws IOException;
+
+    /** The datagrams that are known to have been dropped before {@link #poll} could deliver them. */
+    long drops();
+}
