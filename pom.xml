@@ -21,6 +21,7 @@
     <module>provider-sockets</module>
     <module>provider-shm</module>
     <module>tests</module>
+    <module>cli</module>
   </modules>
 
   <properties>
@@ -100,6 +101,27 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <!-- For the modules that bin/launch runs: their libraries go to target/lib. -->
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+          <executions>
+            <execution>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>

@@ -1,0 +1,173 @@
+package dev.weft.cli;
+
+import dev.weft.Completion;
+import dev.weft.CompletionHandler;
+import dev.weft.CompletionQueue;
+import dev.weft.Endpoint;
+import dev.weft.Operation;
+import dev.weft.Options;
+import dev.weft.Peer;
+import dev.weft.Status;
+import dev.weft.Tagged;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Traffic with one peer, driven by busy polling. It allocates nothing, and every wait throws once the peer has failed,
+ * gone or fallen silent. For one thread.
+ */
+public final class Conversation implements CompletionHandler {
+    // A clock read costs a good part of a message, and a look at the control connection costs several.
+    private static final int POLLS_PER_CLOCK_READ = 1024;
+    private static final long WATCH_INTERVAL_NS = 20_000_000;
+
+    /** A peer that has finished may close the control connection while its last message is still on its way. */
+    private static final long LAST_MESSAGE_GRACE_NS = 500_000_000;
+
+    private static final boolean SHARES_ONE_CPU = Runtime.getRuntime().availableProcessors() == 1;
+
+    private final Endpoint endpoint;
+    private final CompletionQueue completions;
+    private final @Nullable Tagged tagged;
+    private final Peer peer;
+    private final Control control;
+    private final int maxInjectBytes;
+
+    private int pendingOperations;
+    private int pendingReceives;
+    private long receivedBytes;
+    private long fetchedValue;
+
+    private int polls;
+    private long completed;
+    private long completedAtWatch;
+    private long watchedNs = System.nanoTime();
+    private long quietNs;
+
+    public Conversation(Peer peer, boolean useTags, Control control) {
+        this.peer = peer;
+        this.control = control;
+        endpoint = peer.endpoint();
+        completions = endpoint.completions();
+        tagged = useTags ? endpoint.tagged() : null;
+        maxInjectBytes = endpoint.domain().info().offer().maxInjectBytes();
+    }
+
+    public Peer peer() {
+        return peer;
+    }
+
+    public boolean canInject(int length) {
+        return length <= maxInjectBytes;
+    }
+
+    /** Sends a message, as an inject if it is small enough. */
+    public void send(ByteBuffer buffer, int offset, int length, long tag) {
+        send(buffer, offset, length, tag, canInject(length) ? Options.INJECT : Options.NONE);
+    }
+
+    public void send(ByteBuffer buffer, int offset, int length, long tag, Options options) {
+        while (!(tagged == null
+                ? endpoint.send(peer, buffer, offset, length, 0, options, null)
+                : tagged.send(peer, buffer, offset, length, tag, 0, options, null))) {
+            poll();
+        }
+        if (!options.has(Options.INJECT)) {
+            pendingOperations++;
+        }
+    }
+
+    /** Posts a receive. */
+    public void expect(ByteBuffer buffer, int offset, int length, long tag) {
+        while (!(tagged == null
+                ? endpoint.receive(null, buffer, offset, length, null)
+                : tagged.receive(null, buffer, offset, length, tag, 0, null))) {
+            poll();
+        }
+        pendingReceives++;
+    }
+
+    /** Counts an operation that the caller has posted itself. */
+    public void posted() {
+        pendingOperations++;
+    }
+
+    public boolean isExpecting() {
+        return pendingReceives != 0;
+    }
+
+    /** Waits for everything but receives. */
+    public void finishOperations() {
+        while (pendingOperations != 0) {
+            poll();
+        }
+    }
+
+    /** Waits for everything, and returns the total length of the messages received since the last call. */
+    public long drain() {
+        while ((pendingOperations | pendingReceives) != 0) {
+            poll();
+        }
+        long bytes = receivedBytes;
+        receivedBytes = 0;
+        return bytes;
+    }
+
+    /** What the last atomic fetched. */
+    public long fetchedValue() {
+        return fetchedValue;
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // On one CPU the peer can answer only if we give way.
+    public void poll() {
+        completions.poll(this);
+        if ((++polls & (POLLS_PER_CLOCK_READ - 1)) == 0) {
+            if (SHARES_ONE_CPU) {
+                Thread.yield();
+            }
+            if (System.nanoTime() - watchedNs > WATCH_INTERVAL_NS) {
+                watch();
+            }
+        }
+    }
+
+    @Override
+    public void onCompletion(Completion completion) {
+        // The callers compare lengths, and can say more about a long message than its status does.
+        if (!completion.ok() && completion.status() != Status.TRUNCATED) {
+            throw failure(completion);
+        }
+        completed++;
+        Operation operation = completion.operation();
+        if (operation == Operation.RECEIVE) {
+            pendingReceives--;
+            receivedBytes += completion.messageLength();
+        } else {
+            pendingOperations--;
+            if (operation == Operation.ATOMIC) {
+                fetchedValue = completion.value();
+            }
+        }
+    }
+
+    private ToolException failure(Completion completion) {
+        control.peek(); // The peer's own account, if it gave one, says more.
+        Exception cause = completion.cause();
+        return new ToolException("a " + completion.operation() + " with " + peer.address() + " failed: "
+                + (cause == null ? completion.status().description() : cause.getMessage()));
+    }
+
+    private void watch() {
+        long nowNs = System.nanoTime();
+        quietNs = completed == completedAtWatch ? quietNs + nowNs - watchedNs : 0;
+        completedAtWatch = completed;
+        watchedNs = nowNs;
+        control.peek();
+        if (control.hasEnded() && quietNs > LAST_MESSAGE_GRACE_NS) {
+            throw control.gone(null);
+        }
+        if (quietNs > control.timeout().toNanos()) {
+            throw control.silent("traffic from " + peer.address());
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package dev.weft.cli.bench;
+
+import dev.weft.RemoteRegion;
+import dev.weft.cli.Conversation;
+import dev.weft.cli.bench.Orders.Order;
+import dev.weft.cli.bench.Orders.Ready;
+import org.HdrHistogram.Histogram;
+
+/**
+ * The measuring side. A job goes through four phases: a checked pass, a warm-up, the timing of the mean, and the sampling
+ * of single rounds. Each phase is a series of short runs, whose length follows the speed seen so far.
+ */
+final class Client {
+    /** The most that a job takes, as a multiple of the time for its mean. */
+    static final double JOB_TIME_FACTOR = 4.35;
+
+    private static final long RUN_NS = 20_000_000;
+    private static final long MAX_WARM_UP_NS = 6_000_000_000L;
+
+    /** The warm-up is over once the two JVMs have compiled for no more than a few milliseconds in this time. */
+    private static final long SETTLED_NS = 500_000_000;
+
+    private static final long SETTLED_COMPILE_MS = 5;
+
+    private final String provider;
+    private final Conversation talk;
+    private final Orders orders;
+    private final Report report;
+    private final long meanNs;
+    private int jobs;
+
+    Client(String provider, Conversation talk, long meanNs, Report report) {
+        this.provider = provider;
+        this.talk = talk;
+        this.meanNs = meanNs;
+        this.report = report;
+        orders = new Orders(talk);
+    }
+
+    Result measure(Job job) {
+        report.progress(provider, job, "checking");
+        new Runs(new Job(job.test(), job.size(), true)).repeat(meanNs / 10, false);
+        Runs runs = new Runs(job);
+        report.progress(provider, job, "warming up");
+        runs.warmUp();
+        report.progress(provider, job, "timing");
+        double roundNs = runs.repeat(meanNs, false);
+        runs.roundTimesNs.reset();
+        runs.repeat(meanNs / 4, true);
+        double divisor = 1e3 * runs.workload.operationsPerRound();
+        return new Result(
+                provider,
+                talk.peer().route().orElse("none"),
+                job,
+                roundNs / divisor,
+                runs.roundTimesNs.getValueAtPercentile(99) / divisor);
+    }
+
+    void end() {
+        orders.end();
+    }
+
+    /** The runs of one job. */
+    private final class Runs {
+        final int number = ++jobs;
+        final Job job;
+        final Workload workload;
+        final Histogram roundTimesNs = new Histogram(Long.MAX_VALUE, 3);
+
+        // Two rounds at first, so that even the shortest checked pass sees a buffer used again.
+        long rounds = 2;
+        long compileMs;
+        RemoteRegion region = new RemoteRegion(0, 0);
+
+        Runs(Job job) {
+            this.job = job;
+            workload = job.workload(talk);
+        }
+
+        void warmUp() {
+            long startNs = System.nanoTime();
+            long settledSinceNs = startNs;
+            long settledCompileMs = compileMs;
+            long nowNs;
+            do {
+                run(false);
+                run(true);
+                nowNs = System.nanoTime();
+                if (compileMs - settledCompileMs > SETTLED_COMPILE_MS) {
+                    settledCompileMs = compileMs;
+                    settledSinceNs = nowNs;
+                }
+            } while (nowNs - settledSinceNs < SETTLED_NS && nowNs - startNs < Math.min(3 * meanNs, MAX_WARM_UP_NS));
+        }
+
+        /** Runs until this much time is spent in rounds, and returns the mean time of a round. */
+        double repeat(long durationNs, boolean sampled) {
+            long totalNs = 0;
+            long totalRounds = 0;
+            do {
+                totalRounds += rounds;
+                totalNs += run(sampled);
+            } while (totalNs < durationNs);
+            return (double) totalNs / totalRounds;
+        }
+
+        private long run(boolean sampled) {
+            Ready ready = orders.place(new Order(number, job, rounds));
+            compileMs = ready.compileMs();
+            if (!region.equals(ready.region())) {
+                region = ready.region();
+            }
+            long startNs = System.nanoTime();
+            if (sampled) {
+                leadSampled(rounds);
+            } else {
+                lead(rounds);
+            }
+            long elapsedNs = Math.max(1, System.nanoTime() - startNs);
+            rounds = Math.max(1, Math.min(8 * rounds, rounds * Math.min(RUN_NS, meanNs) / elapsedNs));
+            return elapsedNs;
+        }
+
+        private void lead(long count) {
+            for (long i = 0; i < count; i++) {
+                workload.lead(region);
+            }
+        }
+
+        private void leadSampled(long count) {
+            long beforeNs = System.nanoTime();
+            for (long i = 0; i < count; i++) {
+                workload.lead(region);
+                long afterNs = System.nanoTime();
+                roundTimesNs.recordValue(afterNs - beforeNs);
+                beforeNs = afterNs;
+            }
+        }
+    }
+}
