@@ -22,6 +22,7 @@
     <module>provider-shm</module>
     <module>tests</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
