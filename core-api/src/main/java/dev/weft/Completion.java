@@ -46,7 +46,8 @@ public interface Completion {
 
     /**
      * The source of a receive or remote write, even if it was never inserted, or else the operation's target. It may be
-     * kept. Null for a receive from any peer that matched nothing, and for {@link Operation#MULTI_RECEIVE}.
+     * kept. Null for {@link Operation#MULTI_RECEIVE}, and for a receive that could have come from several peers and
+     * matched nothing.
      */
     @Nullable
     Peer peer();

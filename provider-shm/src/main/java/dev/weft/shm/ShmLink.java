@@ -212,10 +212,11 @@ final class ShmLink implements Link {
     public void close() {
         onReady = () -> {};
         secondLook.cancel();
-        watch.close();
         if (segment != null) {
             segment.leave(peerIsGone);
         }
+        // Only now: a peer that sees the socket end may empty the file.
+        watch.close();
         segment = null;
         writer = null;
         reader = null;

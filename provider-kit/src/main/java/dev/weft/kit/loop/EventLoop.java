@@ -55,6 +55,7 @@ public final class EventLoop implements Reactor {
 
     private boolean sleeping;
     private boolean sleeperWoken;
+    private int evictors;
     private int waitingCallers;
     private boolean closed;
 
@@ -271,7 +272,7 @@ public final class EventLoop implements Reactor {
             follow(timeoutNs);
             return;
         }
-        if (!busy.rest(true) || !deferred.isEmpty()) {
+        if (evictors > 0 || !busy.rest(true) || !deferred.isEmpty()) {
             spin(Long.MAX_VALUE);
             return;
         }
@@ -340,11 +341,14 @@ public final class EventLoop implements Reactor {
         }
     }
 
+    // While anyone evicts, nobody goes back to sleep: the sleeper would otherwise do so before it gave the lock up.
     private void evictSleeper() {
+        evictors++;
         while (sleeping && changed != null) {
             wakeSleeper();
             changed.awaitUninterruptibly();
         }
+        evictors--;
     }
 
     long callerPasses() {
