@@ -18,7 +18,7 @@ final class Index<T extends Chain.Node<T>> {
         chains.put(latest.key, latest);
     }
 
-    private static long key(long tag, long source) {
+    static long key(long tag, long source) {
         return tag ^ (source * GOLDEN_RATIO);
     }
 

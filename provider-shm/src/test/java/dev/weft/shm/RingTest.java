@@ -1,0 +1,96 @@
+package dev.weft.shm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weft.kit.link.Link;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RingTest {
+    private static final int RING_BYTES = 2048;
+    private static final int START = 128;
+
+    private static ByteBuffer memory() {
+        return ByteBuffer.allocateDirect(START + RING_BYTES + 64)
+                .alignedSlice(64)
+                .order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    @Property(seed = "3", tries = 100)
+    void framesArriveInOrderEvenIfTheirBytesLookLikeHeaders(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        ByteBuffer memory = memory();
+        RingWriter writer = new RingWriter(memory, START, RING_BYTES, 0);
+        RingReader reader = new RingReader(memory, START, RING_BYTES, 0);
+        ArrayDeque<ByteBuffer> inFlight = new ArrayDeque<>();
+        int lap = Ring.FIRST_LAP;
+        int lastOffset = 0;
+        for (int step = 0; step < 2000; step++) {
+            if (random.nextBoolean()) {
+                int claimed = 1 + random.nextInt(Ring.maxFrameBytes(RING_BYTES));
+                int offset = writer.claim(claimed);
+                if (offset == Link.FULL) {
+                    assertThat(reader.hasFrame())
+                            .as("a ring that has been read has room")
+                            .isTrue();
+                    continue;
+                }
+                lap += offset < lastOffset ? 1 : 0;
+                lastOffset = offset;
+                ByteBuffer frame = forgedHeaders(1 + random.nextInt(claimed), lap + 1);
+                memory.put(offset, frame, 0, frame.limit());
+                writer.commit(frame.limit());
+                inFlight.add(frame);
+            } else {
+                reader.poll((buffer, offset, length) -> {
+                    ByteBuffer expected = inFlight.element();
+                    assertThat(buffer.slice(offset, length)).isEqualTo(expected);
+                    int taken = random.nextInt(4) == 0 ? random.nextInt(length) : length;
+                    if (!expected.position(expected.position() + taken).hasRemaining()) {
+                        inFlight.remove();
+                    }
+                    return taken;
+                });
+                if (reader.isRoomDue()) {
+                    reader.returnRoom();
+                }
+            }
+            if (!inFlight.isEmpty()) {
+                assertThat(reader.hasFrame()).isTrue();
+            }
+        }
+        assertThat(lap).isGreaterThan(10);
+    }
+
+    private static ByteBuffer forgedHeaders(int length, int lap) {
+        ByteBuffer frame = ByteBuffer.allocate(length + 8).order(ByteOrder.LITTLE_ENDIAN);
+        while (frame.position() < length) {
+            frame.putLong(Ring.header(lap, 8));
+        }
+        return frame.position(0).limit(length);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, -2, RING_BYTES, Integer.MAX_VALUE})
+    void anImpossibleLengthIsRefused(int length) {
+        ByteBuffer memory = memory().putLong(START, Ring.header(Ring.FIRST_LAP, length));
+
+        assertThatThrownBy(() -> new RingReader(memory, START, RING_BYTES, 0).poll((buffer, offset, bytes) -> bytes))
+                .isInstanceOf(ProtocolException.class);
+    }
+
+    @Test
+    void noLapIsMistakenForFreshMemory() {
+        assertThat(Ring.lapAfter(-1)).isEqualTo(Ring.FIRST_LAP);
+    }
+}
