@@ -17,7 +17,8 @@ public interface Counter extends AutoCloseable {
     void set(long value);
 
     /**
-     * Sleeps until the successes reach the threshold. Returns false if the time runs out or an operation fails first.
+     * Sleeps until the successes reach the threshold. Returns false if the time runs out, or at a failure that neither
+     * {@link #errors()} nor an earlier wait has reported.
      */
     boolean await(long threshold, Duration timeout) throws InterruptedException;
 

@@ -105,7 +105,7 @@ public interface Endpoint extends Receiver, AutoCloseable {
     /** Writes out, without waiting, the small sends that are being gathered. Any poll or wait does so too. */
     void flush();
 
-    /** Posts an operation that completes once all earlier ones toward the peer have ended and their bytes are there. */
+    /** Posts a {@link Options#FENCE fence} that completes once all earlier operations toward the peer have ended and their bytes are there. */
     boolean flush(Peer peer, @Nullable Object context);
 
     /**

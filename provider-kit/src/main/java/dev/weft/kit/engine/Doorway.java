@@ -29,6 +29,7 @@ final class Doorway implements Answering.Owner {
     private final Duration timeout;
     private final Listener listener;
     private final Map<Answering, Watchdog> waiting = new LinkedHashMap<>();
+    private String lastWarning = "";
     private BiConsumer<Answering, Introduction> decider = (request, peer) -> {};
 
     Doorway(Services services, Settings settings, @Nullable Address address) {
@@ -79,10 +80,13 @@ final class Doorway implements Answering.Owner {
     @Override
     public void onFailed(Answering request, Exception cause) {
         settle(request);
-        // Links that break or babble are routine. A peer that was understood and turned away needs its administrator.
+        // Links that break or babble are routine. A peer that was understood and turned away needs its administrator,
+        // but only once: libfabric redials hundreds of times a second.
+        String reason = Session.describe(cause);
+        boolean news = !(cause instanceof IOException) && !reason.equals(lastWarning);
+        lastWarning = news ? reason : lastWarning;
         services.log.log(
-                cause instanceof IOException ? Level.DEBUG : Level.WARNING,
-                () -> listener.address() + " refused a connection: " + Session.describe(cause));
+                news ? Level.WARNING : Level.DEBUG, () -> listener.address() + " refused a connection: " + reason);
     }
 
     /** Stops listening. Requests that await a decision get this refusal. */

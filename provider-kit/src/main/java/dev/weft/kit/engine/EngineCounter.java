@@ -23,6 +23,7 @@ final class EngineCounter implements Counter, Child, Member, Op.Holder {
     private long successes;
     private long failures;
     private long failuresEver;
+    private long failuresReported;
     private boolean closed;
 
     EngineCounter(Services services) {
@@ -93,6 +94,7 @@ final class EngineCounter implements Counter, Child, Member, Op.Holder {
         loop.lock();
         try {
             checkOpen("counter");
+            failuresReported = failuresEver;
             return failures;
         } finally {
             loop.unlock();
@@ -114,7 +116,10 @@ final class EngineCounter implements Counter, Child, Member, Op.Holder {
         try {
             checkOpen("counter");
             successes = (fromZero ? 0 : successes) + amount;
-            failures = fromZero ? 0 : failures;
+            if (fromZero) {
+                failures = 0;
+                failuresReported = failuresEver;
+            }
             loop.goalsChanged();
             fire();
         } finally {
@@ -129,8 +134,11 @@ final class EngineCounter implements Counter, Child, Member, Op.Holder {
             checkOpen("counter");
             if (successes < threshold) {
                 loop.await(
-                        atStart -> successes >= threshold || failuresEver != atStart || closed, failuresEver, timeout);
+                        atStart -> successes >= threshold || failuresEver != atStart || closed,
+                        failuresReported,
+                        timeout);
             }
+            failuresReported = successes >= threshold ? failuresReported : failuresEver;
             return successes >= threshold;
         } finally {
             loop.unlock();

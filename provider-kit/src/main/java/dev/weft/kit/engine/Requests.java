@@ -22,7 +22,7 @@ final class Requests {
     private final Operations operations;
     private final Chain<Op> queued = new Chain<>();
 
-    /** Triggered operations that found no header credit. Unlike others, they cannot be refused. */
+    /** Triggered operations that found no header credit. Unlike others they cannot be refused, so they wait here with all that follows them. */
     private final Chain<Op> withoutCredit = new Chain<>();
 
     private final Long2ObjectHashMap<Op> started = new Long2ObjectHashMap<>();
@@ -43,7 +43,7 @@ final class Requests {
     }
 
     boolean isEmpty() {
-        return queued.isEmpty();
+        return queued.isEmpty() && withoutCredit.isEmpty();
     }
 
     /** Whether a one-sided operation that bypasses the link would keep its order. */
@@ -52,18 +52,19 @@ final class Requests {
     }
 
     void add(Op op) {
-        if (needsCredit(op.detail().kind, op.flags)) {
-            withoutCredit.add(op);
-            admitWithCredit();
-        } else {
-            queued.add(op);
-        }
+        withoutCredit.add(op);
+        admitWithCredit();
     }
 
     void admitWithCredit() {
-        for (Op op; credit.hasHeader() && (op = withoutCredit.first()) != null; ) {
-            credit.spendHeader();
-            op.detail().holdsCredit = true;
+        for (Op op; (op = withoutCredit.first()) != null; ) {
+            if (needsCredit(op.detail().kind, op.flags)) {
+                if (!credit.hasHeader()) {
+                    return;
+                }
+                credit.spendHeader();
+                op.detail().holdsCredit = true;
+            }
             Chain.remove(op);
             queued.add(op);
         }
@@ -185,8 +186,8 @@ final class Requests {
         if (detail.holdsCredit) {
             detail.holdsCredit = false;
             credit.refundHeader();
-            admitWithCredit();
         }
+        admitWithCredit();
     }
 
     /** Any operation that has not ended, oldest first among the queued. */

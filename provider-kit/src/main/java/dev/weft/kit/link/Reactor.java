@@ -12,6 +12,9 @@ public interface Reactor {
     /** A timer that is not started. */
     Timer timer(Runnable onExpiry);
 
+    /** Runs a task at the end of the current or next pass, outside every call to a link. */
+    void defer(Runnable task);
+
     /** A channel that is being watched. */
     interface Watch extends AutoCloseable {
         /** Replaces the operations that are watched for. */

@@ -138,6 +138,9 @@ final class StreamLink implements Link, Link.BulkPath {
         if (wantsRoom == all) {
             wantsRoom = !all;
             updateInterest();
+            if (all) {
+                onReady.run(); // The room that a failed claim waits for, which the selector will no longer report.
+            }
         }
     }
 

@@ -49,7 +49,9 @@ final class BusySources {
         int kept = 0;
         for (int i = 0; i < count; i++) {
             Source source = sources[i];
-            if (source.retired || (!source.signalled && (all || !source.worked) && source.arm())) {
+            boolean quiet = !source.retired && !source.signalled && (all || !source.worked);
+            source.signalled |= quiet && !source.arm();
+            if (source.retired || (quiet && !source.signalled)) {
                 source.busy = false;
                 kernelCount -= source.pollsMemory ? 0 : 1;
             } else {

@@ -141,7 +141,7 @@ public final class EventLoop implements Reactor {
         source.retired = true;
     }
 
-    /** Runs a task at the end of a pass, outside every source. */
+    @Override
     public void defer(Runnable task) {
         deferred.add(task);
         wakeSleeper();
