@@ -11,13 +11,19 @@ import static dev.weft.tests.Payloads.blank;
 import static dev.weft.tests.Payloads.payload;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.Event;
+import dev.weft.EventQueue;
+import dev.weft.Options;
 import dev.weft.RemoteRegion;
 import dev.weft.Settings;
+import dev.weft.Status;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Senders that outrun their receivers. */
 final class FlowCases {
@@ -94,6 +100,33 @@ final class FlowCases {
         a.write(region, 0, payload(1, LARGE)).ok();
         Side.expect(payload(1, LARGE), into -> a.read(region, 0, into));
         IntStream.range(0, accepted).forEach(i -> pair.b().expect(blank(0)));
+    }
+
+    @Rule("2.6")
+    @Needs(value = TAGGED, when = Needs.When.MANUAL, depth = 2)
+    static void aSmallMessagePassesALargeOneInFlight(Rig rig, Side a, Side b) {
+        int length = 48 << 20;
+        ByteBuffer into = blank(length);
+        Op large = b.receiveTagged(into, 1, 0);
+        a.sendTagged(blank(length).put(0, (byte) 1), 1);
+        rig.until("the first byte", () -> into.get(0) == 1);
+        a.reach(b);
+        assertThat(large.isDone()).as("the large message arrived first").isFalse();
+        large.ok();
+    }
+
+    @Rule("3.12")
+    @Needs(RMA)
+    static void anIgnoredEventQueueKeepsTheNewest(Rig rig, Side a, Side b) {
+        RemoteRegion region = b.host().allocate(8).remote();
+        a.write(new RemoteRegion(~region.key(), 8), 0, blank(1), 0, Options.INJECT);
+        for (int i = 0; i < EventQueue.MAX_UNREAD_EVENTS; i++) {
+            a.write(region, 8, blank(1), 0, Options.INJECT);
+        }
+        a.flush().ok();
+        assertThat(Stream.generate(a.endpoint().events()::poll).takeWhile(Objects::nonNull))
+                .hasSize(EventQueue.MAX_UNREAD_EVENTS)
+                .containsOnly(new Event.InjectFailed(a.peer(), Status.OUT_OF_RANGE));
     }
 
     @Rule("3.11")

@@ -27,7 +27,8 @@ public enum Mode {
     }
 
     Hints configure(Hints hints, int depth) {
-        Hints configured = hints.threading(threading).progress(progress);
+        // A close that ends only because its time ran out must fail the case.
+        Hints configured = hints.threading(threading).progress(progress).set(Settings.LINGER, Rig.FOR_EVER);
         return this != SMALLEST_QUEUES
                 ? configured
                 : configured

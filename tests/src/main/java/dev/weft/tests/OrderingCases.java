@@ -75,6 +75,8 @@ final class OrderingCases {
         Side c = rig.dial(a.endpoint().address(), options -> options);
         rig.side(a.host(), a.endpoint(), c.endpoint().address()).reach(c);
         assertThat(fenced.isDone()).isFalse();
+        b.expect(payload(1, LARGE));
+        b.expect(payload(2, SMALL));
     }
 
     @Rule("3.2")

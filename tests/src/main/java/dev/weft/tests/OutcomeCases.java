@@ -11,6 +11,7 @@ import static dev.weft.tests.Payloads.payload;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.Capability;
+import dev.weft.EndpointType;
 import dev.weft.Event;
 import dev.weft.Operation;
 import dev.weft.Options;
@@ -190,7 +191,7 @@ final class OutcomeCases {
         assertThat(a.endpoint().cancel(cancelled)).isFalse();
         assertThat(cancelled.endsAs(Status.CANCELLED))
                 .returns(Operation.RECEIVE, Op.Result::operation)
-                .returns(null, Op.Result::peer);
+                .returns(rig.is(EndpointType.MSG) ? a.peer() : null, Op.Result::peer);
         kept.staysPending();
     }
 

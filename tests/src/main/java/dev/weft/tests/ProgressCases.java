@@ -63,10 +63,13 @@ final class ProgressCases {
 
     @Rule("3.9")
     @Needs(when = Needs.When.MANUAL)
-    static void flushWritesOutGatheredSends(Rig rig, Side a, Side b) {
+    static void theFirstSendLeavesAtOnceAndFlushWritesOutTheRest(Rig rig, Side a, Side b) {
         a.reach(b);
         b.reach(a);
         a.host().polled = false;
+        a.host().poll();
+        a.inject(payload(9, SMALL));
+        b.expect(payload(9, SMALL));
         IntStream.range(0, 5).forEach(i -> a.inject(payload(i, SMALL)));
         a.endpoint().flush();
         IntStream.range(0, 5).forEach(i -> b.expect(payload(i, SMALL)));

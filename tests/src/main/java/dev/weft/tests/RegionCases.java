@@ -181,6 +181,34 @@ final class RegionCases {
         return count;
     }
 
+    @Rule({"4.7", "1.2"})
+    @Needs(when = Needs.When.MANUAL)
+    static void closingCutsALocalTransferShortAndSparesTheConnection(Rig rig, Side a, Side b) {
+        for (boolean sendersRegion : new boolean[] {true, false}) {
+            byte[] source = new byte[LONG_TRANSFER_BYTES];
+            byte[] target = new byte[LONG_TRANSFER_BYTES];
+            Arrays.fill(source, (byte) 1);
+            ByteBuffer from = ByteBuffer.wrap(source);
+            ByteBuffer into = ByteBuffer.wrap(target);
+            MemoryRegion region = sendersRegion
+                    ? a.host().domain.register(from)
+                    : b.host().domain.register(into);
+            Op receive = b.receive(into);
+            Op send = a.send(from);
+            rig.until("the first byte", () -> target[0] == 1);
+            region.close();
+            Arrays.fill(sendersRegion ? source : target, (byte) 2);
+            send.endsAs(Status.OK, Status.REGION_CLOSED);
+            boolean received = receive.endsAs(Status.OK, Status.REGION_CLOSED).status() == Status.OK;
+            a.reach(b);
+            assertThat(count(target, 2)).as("the owner's new bytes").isEqualTo(sendersRegion ? 0 : LONG_TRANSFER_BYTES);
+            if (received && sendersRegion) {
+                assertThat(count(target, 1)).isEqualTo(LONG_TRANSFER_BYTES);
+            }
+        }
+        a.assertNoEvent();
+    }
+
     @Rule("4.7")
     @Needs(TAGGED)
     static void closingFailsLocalOperationsOnItsViews(Rig rig, Side a, Side b) {

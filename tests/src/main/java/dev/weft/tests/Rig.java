@@ -41,7 +41,9 @@ final class Rig implements AutoCloseable {
     static final Duration FOR_EVER = Duration.ofHours(1);
 
     private static final int SPINS_BEFORE_PARKING = 200;
-    private static final long PARK_NS = 50_000;
+    private static final int SHORT_PARKS = 1000;
+    private static final long SHORT_PARK_NS = 50_000;
+    private static final long LONG_PARK_NS = 2_000_000;
     private static final long SETTLE_NS = 3_000_000;
 
     record Pair(Side a, Side b) {}
@@ -185,7 +187,7 @@ final class Rig implements AutoCloseable {
             }
             idleRounds = pollHosts() > 0 ? 0 : idleRounds + 1;
             if (idleRounds > SPINS_BEFORE_PARKING) {
-                LockSupport.parkNanos(PARK_NS);
+                LockSupport.parkNanos(idleRounds > SHORT_PARKS ? LONG_PARK_NS : SHORT_PARK_NS);
             }
         }
     }

@@ -1,0 +1,126 @@
+package dev.weft.tests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Another JVM, spoken to in lines. It has a small heap, and so a small limit on direct memory too. */
+final class Child implements AutoCloseable {
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+    private final Process process;
+    private final Path errors;
+    private final PrintStream input;
+    private final BlockingQueue<Optional<String>> output = new LinkedBlockingQueue<>();
+
+    Child(List<String> command) throws IOException {
+        errors = Files.createTempFile("weft-child", ".err");
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(errors.toFile());
+        builder.environment().keySet().removeIf(name -> name.startsWith("FI_") || name.endsWith("_OPTIONS"));
+        process = builder.start();
+        input = new PrintStream(process.getOutputStream(), true, UTF_8);
+        Thread reader = new Thread(() -> {
+            try {
+                process.inputReader(UTF_8).lines().forEach(line -> output.add(Optional.of(line)));
+            } catch (UncheckedIOException e) {
+                // Killing the process closes its stream; nextLine reports the end.
+            }
+            output.add(Optional.empty());
+        });
+        reader.setDaemon(true);
+        reader.start();
+    }
+
+    /** The command that runs a class of these tests; options are words that start with a dash. */
+    static List<String> java(Class<?> main, Object... words) {
+        List<String> all = Stream.of(words).map(String::valueOf).toList();
+        List<String> command = new ArrayList<>(
+                List.of(JAVA, "-Xmx64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+        all.stream().filter(word -> word.startsWith("-")).forEach(command::add);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        all.stream().filter(word -> !word.startsWith("-")).forEach(command::add);
+        return command;
+    }
+
+    void tell(Object... words) {
+        input.println(Stream.of(words).map(String::valueOf).collect(Collectors.joining(" ")));
+    }
+
+    /** Polls the rig's hosts until the child prints a line. */
+    String nextLine(Rig rig) {
+        return rig.await("a line from process " + process.pid(), output::poll)
+                .orElseThrow(() -> new AssertionError("the child ended: " + errors()));
+    }
+
+    String ask(Rig rig, Object... words) {
+        tell(words);
+        return nextLine(rig);
+    }
+
+    /** Waits for a clean exit, with nothing on standard error. */
+    void exits(Rig rig) {
+        rig.until("process " + process.pid() + " to exit", () -> !process.isAlive());
+        assertThat(errors()).as("standard error").isEmpty();
+        assertThat(process.exitValue()).isZero();
+    }
+
+    /** Sends SIGSTOP, and waits until every thread has stopped. */
+    void pause(Rig rig) throws IOException, InterruptedException {
+        signal("STOP");
+        File tasks = new File("/proc/" + process.pid() + "/task");
+        rig.until("the child to stop", () -> Stream.of(tasks.listFiles()).noneMatch(Child::runs));
+    }
+
+    private static boolean runs(File task) {
+        try {
+            return !Files.readString(task.toPath().resolve("status")).contains("(stopped)");
+        } catch (IOException threadEnded) {
+            return false;
+        }
+    }
+
+    void resume() throws IOException, InterruptedException {
+        signal("CONT");
+    }
+
+    private void signal(String name) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                        .start()
+                        .waitFor())
+                .isZero();
+    }
+
+    /** Sends SIGKILL, and waits for the end. */
+    void kill() {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
+        process.destroyForcibly().onExit().join();
+    }
+
+    private String errors() {
+        try {
+            return Files.readString(errors);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        kill();
+        Files.delete(errors);
+    }
+}

@@ -1,0 +1,10 @@
+package dev.weft.tests;
+
+import dev.weft.Hints;
+
+class ShmConformanceTest extends ConformanceKit {
+    @Override
+    protected Hints hints() {
+        return Route.SHM.hints;
+    }
+}

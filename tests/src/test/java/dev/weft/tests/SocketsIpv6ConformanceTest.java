@@ -1,0 +1,22 @@
+package dev.weft.tests;
+
+import dev.weft.AddressFormat;
+import dev.weft.Hints;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import org.junit.jupiter.api.BeforeAll;
+
+class SocketsIpv6ConformanceTest extends ConformanceKit {
+    @BeforeAll
+    static void needsIpv6() throws IOException {
+        Prerequisites.require(
+                NetworkInterface.getByInetAddress(InetAddress.getAllByName("::1")[0]) != null,
+                "loopback has no IPv6 address");
+    }
+
+    @Override
+    protected Hints hints() {
+        return Route.SOCKETS.hints.addressFormat(AddressFormat.IPV6);
+    }
+}
