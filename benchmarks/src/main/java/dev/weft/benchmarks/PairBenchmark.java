@@ -25,7 +25,6 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
 /** Two endpoints on loopback, each in a domain of its own. A benchmark's time is the sum of both sides' work. */
@@ -81,20 +80,14 @@ public abstract class PairBenchmark {
         origin = Fabrics.open(hints);
         target = Fabrics.open(hints);
         peer = origin.peers().insert(target.address());
+        // JMH would count a tear-down's garbage toward the last iteration, so the endpoints close with the JVM.
+        Runtime.getRuntime().addShutdownHook(new Thread(origin::close));
+        Runtime.getRuntime().addShutdownHook(new Thread(target::close));
         prepare();
     }
 
     /** Sets up what the benchmarks use, once the endpoints are open. */
     abstract void prepare();
-
-    /** Each endpoint waits for the other's goodbye, so they close side by side. */
-    @TearDown
-    public void close() throws InterruptedException {
-        Thread closer = new Thread(target::close);
-        closer.start();
-        origin.close();
-        closer.join();
-    }
 
     final void send(ByteBuffer buffer, long tag, Options options) {
         while (!origin.tagged().send(peer, buffer, 0, buffer.capacity(), tag, 0, options, null)) {
