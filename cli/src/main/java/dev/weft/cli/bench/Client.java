@@ -11,11 +11,11 @@ import org.HdrHistogram.Histogram;
  * of single rounds. Each phase is a series of short runs, whose length follows the speed seen so far.
  */
 final class Client {
-    /** The most that a job takes, as a multiple of the time for its mean. */
+    /** The most that a job after the first takes, as a multiple of the time for its mean. */
     static final double JOB_TIME_FACTOR = 4.35;
 
     private static final long RUN_NS = 20_000_000;
-    private static final long MAX_WARM_UP_NS = 6_000_000_000L;
+    private static final long MAX_WARM_UP_NS = 10_000_000_000L;
 
     /** The warm-up is over once the two JVMs have compiled for no more than a few milliseconds in this time. */
     private static final long SETTLED_NS = 500_000_000;
@@ -38,11 +38,15 @@ final class Client {
     }
 
     Result measure(Job job) {
+        // The first job has most of the engine to compile.
+        long warmUpLimitNs = Math.min((jobs == 0 ? 6 : 3) * meanNs, MAX_WARM_UP_NS);
         report.progress(provider, job, "checking");
         new Runs(new Job(job.test(), job.size(), true)).repeat(meanNs / 10, false);
         Runs runs = new Runs(job);
         report.progress(provider, job, "warming up");
-        runs.warmUp();
+        if (!runs.warmUp(warmUpLimitNs) && warmUpLimitNs < MAX_WARM_UP_NS) {
+            report.note("a warm-up ended before the JIT compiler had settled: a larger --seconds allows a longer one");
+        }
         report.progress(provider, job, "timing");
         double roundNs = runs.repeat(meanNs, false);
         runs.roundTimesNs.reset();
@@ -77,7 +81,8 @@ final class Client {
             workload = job.workload(talk);
         }
 
-        void warmUp() {
+        /** Returns whether the compilers settled in time. */
+        boolean warmUp(long limitNs) {
             long startNs = System.nanoTime();
             long settledSinceNs = startNs;
             long settledCompileMs = compileMs;
@@ -90,7 +95,8 @@ final class Client {
                     settledCompileMs = compileMs;
                     settledSinceNs = nowNs;
                 }
-            } while (nowNs - settledSinceNs < SETTLED_NS && nowNs - startNs < Math.min(3 * meanNs, MAX_WARM_UP_NS));
+            } while (nowNs - settledSinceNs < SETTLED_NS && nowNs - startNs < limitNs);
+            return nowNs - settledSinceNs >= SETTLED_NS;
         }
 
         /** Runs until this much time is spent in rounds, and returns the mean time of a round. */
