@@ -169,8 +169,7 @@ public final class FiInfo extends Tool {
         }
         Ends ends = new Ends(source, node, port);
         Discovery discovery = ends.discover(hints, installed);
-        Function<Info, String> full =
-                info -> TextLayout.full(info, ends.source(info.provider()), ends.destination(info.provider()));
+        Function<Info, String> full = info -> TextLayout.full(info, ends);
         List<Info> shown = discovery.infos().stream()
                 .filter(info -> recordPart == null || contains(full.apply(info), recordPart))
                 .toList();

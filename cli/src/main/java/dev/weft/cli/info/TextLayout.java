@@ -1,6 +1,7 @@
 package dev.weft.cli.info;
 
 import dev.weft.Address;
+import dev.weft.AddressFormat;
 import dev.weft.Capability;
 import dev.weft.Device;
 import dev.weft.Hints;
@@ -31,10 +32,14 @@ final class TextLayout {
                 .toString();
     }
 
-    static String full(Info info, @Nullable Address source, @Nullable Address destination) {
+    static String full(Info info, Ends ends) {
         Offer offer = info.offer();
         Device device = offer.device();
         Hints hints = info.hints();
+        // A bare host and port name no endpoint of a provider that has names of its own.
+        boolean isIp = device.addressFormat() != AddressFormat.NAME;
+        Address source = isIp ? ends.source(info.provider()) : hints.source();
+        Address destination = isIp ? ends.destination(info.provider()) : hints.destination();
         boolean hasRma = offer.capabilities().contains(Capability.RMA);
         String capabilities = offer.capabilities().stream().map(FabricNames::of).collect(Collectors.joining(", "));
         return "---\n"

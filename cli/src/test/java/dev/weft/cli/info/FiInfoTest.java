@@ -164,6 +164,12 @@ class FiInfoTest {
     }
 
     @Test
+    void aBareHostIsNotShownAsAnEndpointsName() {
+        assertThat(run("-v -p mem -n 127.0.0.1 -P 7400").success()).contains("dest_addr: (null)");
+        assertThat(run("-v -n mem://cache").success()).contains("dest_addr: mem://cache");
+    }
+
+    @Test
     void explainsEveryProvider() {
         assertThat(run("--explain -t rdm").success())
                 .containsSubsequence(
