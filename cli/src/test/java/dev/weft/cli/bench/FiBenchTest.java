@@ -105,7 +105,7 @@ class FiBenchTest {
 
     @Test
     void aStoppedPeerEndsTheRunAndIsNotLeftBehind() throws Exception {
-        try (Program bench = start(Map.of("FI_PEER_TIMEOUT", "3s", "FI_LINGER", "0"), "-p shm" + AT_LENGTH)) {
+        try (Program bench = start(Map.of("FI_PEER_TIMEOUT", "8s", "FI_LINGER", "0"), "-p shm" + AT_LENGTH)) {
             bench.awaitOutput(" lat ");
             ProcessHandle peer = bench.handle().children().findFirst().orElseThrow();
             assertThat(new ProcessBuilder("sh", "-c", "kill -STOP " + peer.pid())

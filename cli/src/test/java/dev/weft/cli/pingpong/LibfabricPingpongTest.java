@@ -48,7 +48,8 @@ class LibfabricPingpongTest {
     void differingOptionsEndTheRun(End server, String ours, String theirs, int status, String message)
             throws Exception {
         String common = "-p net -e rdm ";
-        Map<String, String> environment = Map.of("FI_PEER_TIMEOUT", "3s", "FI_LINGER", "0");
+        Map<String, String> environment =
+                Map.of("FI_PEER_TIMEOUT", message.contains("silent") ? "2s" : "30s", "FI_LINGER", "0");
         try (Match match = match(server, common + ours, common + theirs, environment)) {
             assertThat(weft(server, match).failure(status)).contains(message, "the same options");
         }
