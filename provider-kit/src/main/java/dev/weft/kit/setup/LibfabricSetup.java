@@ -25,8 +25,8 @@ final class LibfabricSetup {
     /** The top bit tells an answer from libfabric 1.17's echo of the request. Only this answer allows rendezvous. */
     private static final byte AGREED_VERSION_1 = (byte) 0x81;
 
-    private static final String RXM_REFUSAL = "the peer is libfabric's ofi_rxm, whose protocol Weft does not speak: "
-            + "have it use provider tcp of libfabric 1.18 or later, provider net of 1.17, or MSG endpoints";
+    private static final String RXM = "libfabric's ofi_rxm, whose protocol Weft does not speak: have it use provider "
+            + "net of libfabric 1.17, provider tcp of a later release, or MSG endpoints at both ends";
 
     private LibfabricSetup() {}
 
@@ -74,7 +74,7 @@ final class LibfabricSetup {
                 ? Refusal.of(Refusal.Kind.NOT_NOW, "it is dialling too, or still has an earlier connection")
                 : Refusal.of(
                         Refusal.Kind.INCOMPATIBLE,
-                        "it rejected an RDM request, so it is a MSG listener or " + RXM_REFUSAL);
+                        "it rejected an RDM request, so it is either a MSG listener or " + RXM);
     }
 
     static Address source(SetupMessage request, Surroundings surroundings, Link.@Nullable TcpEnds ends)
@@ -104,14 +104,16 @@ final class LibfabricSetup {
         int dataBytes = message.data().length;
         String fault = null;
         if (!message.isLittleEndian()) {
-            fault = "the peer is a big-endian libfabric, which Weft does not speak to";
+            fault = "a big-endian libfabric, which Weft does not speak to";
         } else if (type == EndpointType.DGRAM) {
-            fault = "the peer is libfabric's tcp, which has no DGRAM endpoints: use RDM or MSG";
+            fault = "libfabric's tcp, which has no DGRAM endpoints: use RDM or MSG";
         } else if (type == EndpointType.RDM && dataBytes != RDM_BYTES) {
-            fault = dataBytes == RXM_BYTES ? RXM_REFUSAL : "the peer is a libfabric MSG endpoint, and this one is RDM";
+            fault = dataBytes == RXM_BYTES ? RXM : "a libfabric MSG endpoint, and this one is RDM";
         }
         if (fault != null) {
-            throw new FabricException(fault + " (" + ends.remote() + ")");
+            // Without the port, which changes each time that a refused libfabric dials again.
+            throw new FabricException(
+                    "the peer at " + ends.remote().getAddress().getHostAddress() + " is " + fault);
         }
     }
 
