@@ -23,6 +23,7 @@
     <module>tests</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>examples</module>
   </modules>
 
   <properties>
