@@ -19,6 +19,7 @@ import dev.weft.Operation;
 import dev.weft.Options;
 import dev.weft.RegionOptions;
 import dev.weft.RemoteRegion;
+import dev.weft.Settings;
 import dev.weft.Status;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -100,8 +101,7 @@ final class CounterCases {
     }
 
     @Rule("3.4")
-    @Needs(when = Needs.When.MANUAL)
-    static void aWaitEndsWhenAnOperationFails(Rig rig) {
+    static void aWaitEndsForAFailureThatWasNotYetReported(Rig rig) throws InterruptedException {
         Host from = rig.host();
         Host to = rig.host();
         Counter counter = to.domain.openCounter();
@@ -111,7 +111,10 @@ final class CounterCases {
                 rig.lend(to, () -> assertThat(counter.await(1, Rig.FOR_EVER)).isFalse());
         pair.a().send(blank(2));
         waiter.join();
-        assertCounts(rig, counter, 0, 1);
+        pair.a().send(blank(2));
+        pair.b().receive(blank(1)).endsAs(Status.TRUNCATED);
+        assertThat(counter.await(1, Rig.FOR_EVER)).isFalse();
+        assertCounts(rig, counter, 0, 2);
     }
 
     @Rule("3.5")
@@ -147,6 +150,24 @@ final class CounterCases {
         pair.a().send(payload(1, LARGE));
         write.ok();
         assertSameBytes(echo.buffer(), payload(1, LARGE));
+    }
+
+    @Rule({"3.5", "3.3", "2.7"})
+    @Needs(value = TRIGGER, depth = 101)
+    static void aFlushWaitsForTriggeredSendsThatThePeerHoldsBack(Rig rig) {
+        Rig.Pair pair = rig.pair(options -> options, options -> options.set(Settings.UNEXPECTED_HEADERS, 0));
+        Side a = pair.a();
+        Counter counter = a.host().domain.openCounter();
+        List<Op> sends = IntStream.range(0, 100)
+                .mapToObj(i -> a.send(payload(i, SMALL), Options.after(counter, 1)))
+                .toList();
+        a.reach(pair.b());
+        counter.add(1);
+        Op flush = a.flush();
+        flush.staysPending();
+        IntStream.range(0, 100).forEach(i -> pair.b().expect(payload(i, SMALL)));
+        sends.forEach(Op::ok);
+        flush.ok();
     }
 
     @Rule({"3.5", "2.11", "6.2"})

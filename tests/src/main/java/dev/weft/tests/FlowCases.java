@@ -22,12 +22,14 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Senders that outrun their receivers. */
 final class FlowCases {
     private static final int HEADERS_FOR_EACH_PEER = 64;
+    private static final int WINDOW = 16;
 
     private FlowCases() {}
 
@@ -113,6 +115,36 @@ final class FlowCases {
         a.reach(b);
         assertThat(large.isDone()).as("the large message arrived first").isFalse();
         large.ok();
+    }
+
+    @Rule({"2.1", "3.8"})
+    @Needs(depth = WINDOW)
+    static void windowsOfLargeMessagesStreamBetweenTwoThreads(Rig rig, Side a, Side b) {
+        int length = 1 << 20;
+        ByteBuffer from = Payloads.fill(ByteBuffer.allocateDirect(length), 1);
+        ByteBuffer into = ByteBuffer.allocateDirect(length);
+        Stream.of(
+                        rig.lend(a.host(), () -> stream(a, op -> a.endpoint().send(a.peer(), from, op))),
+                        rig.lend(b.host(), () -> stream(b, op -> b.endpoint().receive(into, op))))
+                .forEach(Rig.Task::join);
+        assertSameBytes(into, from);
+    }
+
+    private static void stream(Side side, Predicate<Op> post) throws InterruptedException {
+        Host host = side.host();
+        for (int round = 0; round < 3; round++) {
+            List<Op> window =
+                    Stream.generate(() -> new Op(side.rig())).limit(WINDOW).toList();
+            for (Op op : window) {
+                while (!post.test(op)) {
+                    host.completions.await(host, Rig.FOR_EVER);
+                }
+            }
+            while (!window.stream().allMatch(Op::isDone)) {
+                host.completions.await(host, Rig.FOR_EVER);
+            }
+            window.forEach(Op::ok);
+        }
     }
 
     @Rule("3.12")

@@ -1,6 +1,8 @@
 package dev.weft.tests;
 
+import static dev.weft.Capability.PEEK;
 import static dev.weft.Capability.RMA;
+import static dev.weft.Capability.TAGGED;
 import static dev.weft.tests.Payloads.LARGE;
 import static dev.weft.tests.Payloads.SMALL;
 import static dev.weft.tests.Payloads.blank;
@@ -55,6 +57,9 @@ final class PeerCases {
     }
 
     @Rule("5.1")
+    @Needs(
+            value = {TAGGED, PEEK},
+            on = Needs.Scope.RDM)
     static void removingAPeerCancelsItsOperationsAndUsingItConnectsAnew(Rig rig, Side a, Side b) {
         a.reach(b);
         Op send = a.sendTagged(blank(LARGE), 1);
@@ -135,13 +140,22 @@ final class PeerCases {
         client.assertNoEvent();
     }
 
-    @Rule({"6.5", "1.5", "1.6"})
-    @Needs(depth = 3)
+    @Rule({"6.5", "1.6"})
+    @Needs
+    static void anInjectToAnAbsentPeerShowsAsOneEvent(Rig rig) {
+        Side client = rig.dial(rig.vacantAddress(), options -> options.set(Settings.PEER_TIMEOUT, Rig.SHORT_TIMEOUT));
+        client.inject(blank(1));
+        assertThat(client.nextEvent(Event.PeerFailed.class).peer()).isSameAs(client.peer());
+        client.assertNoEvent();
+    }
+
+    @Rule({"6.5", "1.5"})
+    @Needs(when = Needs.When.MANUAL, depth = 3)
     static void anAbsentPeerFailsEveryOperationWithOneEvent(Rig rig) {
         Address address = rig.vacantAddress();
         long startNs = System.nanoTime();
         Side client = rig.dial(address, options -> options.set(Settings.PEER_TIMEOUT, Rig.SHORT_TIMEOUT));
-        // No poll comes between the posts, so that all of them join the one attempt.
+        // No progress comes between the posts, so that all of them join the one attempt.
         List<Op> operations = List.of(
                 client.send(blank(SMALL)), client.send(blank(LARGE), Options.QUIET), client.receiveFromPeer(blank(1)));
         for (Op op : operations) {

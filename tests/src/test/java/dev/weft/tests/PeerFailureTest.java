@@ -90,7 +90,7 @@ class PeerFailureTest {
     @Rule({"6.6", "4.7"})
     void aKilledPeersMappedRegionStopsWorking() throws IOException {
         Child victim = children.actor(route);
-        Side side = Actor.meet(rig, victim, options -> options.set(Settings.PEER_TIMEOUT, TIMEOUT));
+        Side side = Actor.meet(rig, victim, options -> options);
         RemoteRegion region = Actor.region(rig, victim, "allocate", 8);
         IntStream.range(0, 3).forEach(i -> side.fetchAdd(region, 0, 1).ok());
         victim.kill();
