@@ -1,5 +1,8 @@
 package dev.weft.shm;
 
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+
 /**
  * The layout of one ring, which has one writer and one reader. A frame is an 8-byte header and its bytes, and starts on
  * a multiple of {@link #ALIGNMENT}. The reader watches the next header itself, so a small frame costs one cache line.
@@ -18,6 +21,18 @@ final class Ring {
     static final int FIRST_LAP = 1;
 
     private Ring() {}
+
+    // A fence and a plain aligned access cost half of what the same access through a VarHandle does.
+    static long getAcquire(ByteBuffer memory, int at) {
+        long value = memory.getLong(at);
+        VarHandle.acquireFence();
+        return value;
+    }
+
+    static void setRelease(ByteBuffer memory, int at, long value) {
+        VarHandle.releaseFence();
+        memory.putLong(at, value);
+    }
 
     static long header(int lap, int length) {
         return (long) lap << 32 | Integer.toUnsignedLong(length);

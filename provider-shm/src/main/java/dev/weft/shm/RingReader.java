@@ -7,6 +7,9 @@ import java.nio.ByteBuffer;
 
 /** The reading end of a {@link Ring}. */
 final class RingReader {
+    /** Room goes back in a few large steps, so that the writer's copy of the position stays in its cache. */
+    private static final int ROOM_RETURNS_PER_LAP = 8;
+
     private final ByteBuffer memory;
     private final int start;
     private final int ringBytes;
@@ -14,18 +17,21 @@ final class RingReader {
     private int index;
     private int lap = Ring.FIRST_LAP;
     private int takenOfFrame;
-    private long position;
-    private long publishedPosition;
+    private long lapPosition;
+
+    /** The index at which room is next returned. It lies beyond the ring's end if that is in the next lap. */
+    private int roomDueAt;
 
     RingReader(ByteBuffer memory, int start, int ringBytes, int readPositionAt) {
         this.memory = memory;
         this.start = start;
         this.ringBytes = ringBytes;
         this.readPositionAt = readPositionAt;
+        roomDueAt = ringBytes / ROOM_RETURNS_PER_LAP;
     }
 
     boolean hasFrame() {
-        return Ring.lapOf((long) Segment.LONGS.getAcquire(memory, start + index)) == lap;
+        return Ring.lapOf(Ring.getAcquire(memory, start + index)) == lap;
     }
 
     /**
@@ -33,44 +39,50 @@ final class RingReader {
      * Returns how far it moved.
      */
     int poll(Link.Reader reader) throws IOException {
+        ByteBuffer ring = memory;
         int moved = 0;
         while (!isRoomDue()) {
-            long header = (long) Segment.LONGS.getAcquire(memory, start + index);
+            int at = index;
+            long header = Ring.getAcquire(ring, start + at);
             if (Ring.lapOf(header) != lap) {
                 break;
             }
             int length = (int) header;
-            if (length == Ring.WRAP) {
-                moved += ringBytes - index;
-                position += ringBytes - index;
-                index = 0;
-                lap = Ring.lapAfter(lap);
+            int skipped = takenOfFrame;
+            if (length <= skipped || length > ringBytes - at - Ring.ALIGNMENT - Ring.HEADER_BYTES) {
+                moved += wrap(length);
                 continue;
             }
-            if (length <= takenOfFrame || length > ringBytes - index - Ring.ALIGNMENT - Ring.HEADER_BYTES) {
-                throw new ProtocolException("the ring holds a frame of " + length + " bytes, which cannot be");
-            }
-            int left = length - takenOfFrame;
-            int taken = reader.read(memory, start + index + Ring.HEADER_BYTES + takenOfFrame, left);
+            int taken = reader.read(ring, start + at + Ring.HEADER_BYTES + skipped, length - skipped);
             moved += taken;
-            if (taken < left) {
-                takenOfFrame += taken;
+            if (skipped + taken < length) {
+                takenOfFrame = skipped + taken;
                 break;
             }
             takenOfFrame = 0;
-            index += Ring.span(length);
-            position += Ring.span(length);
+            index = at + Ring.span(length);
         }
         return moved;
     }
 
-    /** Room goes back an eighth of the ring at a time, so that the writer's copy of the position stays in its cache. */
+    private int wrap(int length) throws ProtocolException {
+        if (length != Ring.WRAP) {
+            throw new ProtocolException("the ring holds a frame of " + length + " bytes, which cannot be");
+        }
+        int skipped = ringBytes - index;
+        index = 0;
+        lap = Ring.lapAfter(lap);
+        lapPosition += ringBytes;
+        roomDueAt -= ringBytes;
+        return skipped;
+    }
+
     boolean isRoomDue() {
-        return position - publishedPosition >= ringBytes / 8;
+        return index >= roomDueAt;
     }
 
     void returnRoom() {
-        publishedPosition = position;
-        Segment.LONGS.setVolatile(memory, readPositionAt, position);
+        roomDueAt = index + ringBytes / ROOM_RETURNS_PER_LAP;
+        Segment.LONGS.setVolatile(memory, readPositionAt, lapPosition + index);
     }
 }

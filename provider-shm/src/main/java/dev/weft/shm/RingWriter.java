@@ -11,8 +11,10 @@ final class RingWriter {
     private final int readPositionAt;
     private int index;
     private int lap = Ring.FIRST_LAP;
-    private long position;
-    private long limit;
+    private long lapPosition;
+
+    /** How far this lap is known to be free. */
+    private int freeUntil;
 
     RingWriter(ByteBuffer memory, int start, int ringBytes, int readPositionAt) {
         this.memory = memory;
@@ -21,38 +23,51 @@ final class RingWriter {
         this.readPositionAt = readPositionAt;
     }
 
-    /** Whether such a frame fits, with the header after it, and with the ring's tail if it must skip that. */
+    /** A frame needs room for the header after it too. */
+    private static int bytesNeeded(int length) {
+        return Ring.span(length) + Ring.ALIGNMENT;
+    }
+
+    /** Whether such a frame fits, in this lap or at the start of the next. */
     boolean hasRoom(int length) {
-        int needed = Ring.span(length) + Ring.ALIGNMENT;
-        long endsAt = position + needed + (index + needed > ringBytes ? ringBytes - index : 0);
-        if (endsAt > limit) {
-            limit = (long) Segment.LONGS.getAcquire(memory, readPositionAt) + ringBytes;
-        }
-        return endsAt <= limit;
+        int needed = bytesNeeded(length);
+        long free = Ring.getAcquire(memory, readPositionAt) + ringBytes - lapPosition;
+        freeUntil = (int) Math.max(0, Math.min(free, ringBytes));
+        return (index + needed <= ringBytes ? index : ringBytes) + needed <= free;
     }
 
     int claim(int length) {
+        return index + bytesNeeded(length) <= freeUntil || makeRoom(length)
+                ? start + index + Ring.HEADER_BYTES
+                : Link.FULL;
+    }
+
+    private boolean makeRoom(int length) {
         if (!hasRoom(length)) {
-            return Link.FULL;
+            return false;
         }
-        if (index + Ring.span(length) + Ring.ALIGNMENT > ringBytes) {
-            publish(Ring.WRAP, ringBytes - index, 0, Ring.lapAfter(lap));
+        if (index + bytesNeeded(length) > ringBytes) {
+            int nextLap = Ring.lapAfter(lap);
+            publish(Ring.WRAP, 0, nextLap);
+            lap = nextLap;
+            lapPosition += ringBytes;
+            freeUntil = 0;
         }
-        return start + index + Ring.HEADER_BYTES;
+        return true;
     }
 
     void commit(int length) {
-        int span = Ring.span(length);
-        publish(length, span, index + span, lap);
+        publish(length, index + Ring.span(length), lap);
     }
 
-    private void publish(int length, int span, int nextIndex, int nextLap) {
-        if (Ring.lapOf(memory.getLong(start + nextIndex)) == nextLap) {
-            memory.putLong(start + nextIndex, 0);
+    private void publish(int length, int nextIndex, int nextLap) {
+        ByteBuffer ring = memory;
+        int headerAt = start + index;
+        long header = Ring.header(lap, length);
+        if (Ring.lapOf(ring.getLong(start + nextIndex)) == nextLap) {
+            ring.putLong(start + nextIndex, 0);
         }
-        Segment.LONGS.setRelease(memory, start + index, Ring.header(lap, length));
-        position += span;
         index = nextIndex;
-        lap = nextLap;
+        Ring.setRelease(ring, headerAt, header);
     }
 }

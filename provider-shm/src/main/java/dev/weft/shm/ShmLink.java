@@ -114,7 +114,9 @@ final class ShmLink implements Link {
     @Override
     public int claim(int bytes) {
         int offset = writer == null ? FULL : writer.claim(bytes);
-        refusedBytes = offset == FULL ? bytes : 0;
+        if (offset == FULL || refusedBytes != 0) {
+            refusedBytes = offset == FULL ? bytes : 0;
+        }
         return offset;
     }
 
@@ -135,7 +137,7 @@ final class ShmLink implements Link {
     }
 
     private void wakePeerIfAsked(long reason) {
-        if (((long) Segment.LONGS.getAcquire(memory, peerWakeRequestAt) & reason) != 0) {
+        if ((Ring.getAcquire(memory, peerWakeRequestAt) & reason) != 0) {
             wakePeer();
         }
     }
@@ -154,7 +156,7 @@ final class ShmLink implements Link {
         RingReader ring = requireNonNull(reader);
         if (armed) {
             armed = false;
-            Segment.LONGS.setRelease(memory, ownWakeRequestAt, 0L);
+            Ring.setRelease(memory, ownWakeRequestAt, 0L);
         }
         int moved = ring.poll(consumer);
         for (int batch = 1; ring.isRoomDue(); batch++) {

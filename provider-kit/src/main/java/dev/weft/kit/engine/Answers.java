@@ -42,10 +42,10 @@ final class Answers {
 
     Cursor startResult(Frame frame) throws ProtocolException {
         Op op = find(frame);
-        if (op != null && frame.payloadBytes > op.cursor.remaining()) {
+        if (op != null && frame.payloadBytes > op.cursor().remaining()) {
             throw new ProtocolException("the peer answered with more bytes than were asked for");
         }
-        return op == null ? nowhere : op.cursor;
+        return op == null ? nowhere : op.cursor();
     }
 
     void finishResult(Frame frame) throws ProtocolException {
@@ -56,7 +56,7 @@ final class Answers {
         if (frame.status == Status.OK) {
             if (op.detail().kind == Frame.Kind.MAP) {
                 requireNonNull(direct).learn(op);
-            } else if (op.cursor.remaining() > 0) {
+            } else if (op.cursor().remaining() > 0) {
                 throw new ProtocolException("the peer answered with fewer bytes than were asked for");
             } else if (op.detail().kind == Frame.Kind.ATOMIC) {
                 AtomicValues.handOverResults(op);

@@ -6,7 +6,7 @@ import dev.weft.CompletionHandler;
 import dev.weft.CompletionQueue;
 import dev.weft.kit.loop.EventLoop;
 import java.time.Duration;
-import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /** A completion queue. It holds the operations' own records, so it has no size to overrun. */
 final class Completions implements CompletionQueue, Child {
@@ -15,7 +15,9 @@ final class Completions implements CompletionQueue, Child {
     private final EventLoop loop;
     private final Operations operations;
     private final Wakeups wakeups;
-    private final ArrayDeque<Op> done = new ArrayDeque<>();
+    private @Nullable Op first;
+    private @Nullable Op last;
+    private int size;
     private final EventLoop.Goal hasNews = this::hasNews;
     private boolean closed;
 
@@ -28,7 +30,12 @@ final class Completions implements CompletionQueue, Child {
     }
 
     void add(Op op) {
-        done.addLast(op);
+        if (size++ == 0) {
+            first = op;
+        } else {
+            requireNonNull(last).following = op;
+        }
+        last = op;
         loop.goalsChanged();
     }
 
@@ -41,7 +48,11 @@ final class Completions implements CompletionQueue, Child {
         loop.lockToPoll();
         try {
             checkReadable();
-            loop.progress();
+            if (size == 0) {
+                loop.progress();
+            } else {
+                loop.progressUnlessRecent();
+            }
             return deliver(handler, limit);
         } finally {
             loop.unlock();
@@ -63,20 +74,24 @@ final class Completions implements CompletionQueue, Child {
     }
 
     private boolean hasNews(long signalsAtStart) {
-        return !done.isEmpty() || isClosed() || wakeups.asked() + room.appearances() != signalsAtStart;
+        return size > 0 || isClosed() || wakeups.asked() + room.appearances() != signalsAtStart;
     }
 
     private void checkReadable() {
-        if (isClosed() && done.isEmpty()) {
+        if (isClosed() && size == 0) {
             throw new IllegalStateException("the completion queue is closed");
         }
     }
 
     // Only what is ready now: a handler that posts could otherwise keep the call from ever returning.
     private int deliver(CompletionHandler handler, int limit) {
-        int ready = Math.min(limit, done.size());
+        int ready = Math.min(limit, size);
         int count = 0;
-        for (Op op; count < ready && (op = done.pollFirst()) != null; count++) {
+        for (; count < ready && size > 0; count++) {
+            Op op = requireNonNull(first);
+            if (--size > 0) {
+                first = op.following;
+            }
             operations.release(op);
             loop.unlock();
             try {

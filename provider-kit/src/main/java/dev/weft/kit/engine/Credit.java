@@ -1,5 +1,6 @@
 package dev.weft.kit.engine;
 
+import dev.weft.kit.wire.Codec;
 import dev.weft.kit.wire.Frame;
 
 /** The sender's side of one connection's flow control: what the peer's {@link Loan} has lent. */
@@ -40,7 +41,9 @@ final class Credit {
     }
 
     void spendBytes(int length) {
-        bytes -= Loan.byteCost(length);
+        if (length > Codec.SMALL_BYTES) {
+            bytes -= length;
+        }
     }
 
     /** A wait is short: the peer answers at once, with bytes or with word that it has none. */

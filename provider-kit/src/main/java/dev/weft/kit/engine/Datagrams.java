@@ -41,7 +41,7 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
     }
 
     void send(Op op) {
-        op.holder = this;
+        op.hold(this);
         unsent.add(op);
         flush();
     }
@@ -51,7 +51,7 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
         for (Op op; (op = unsent.first()) != null; worked = true) {
             gather(op);
             RemotePeer to = requireNonNull(op.peer);
-            Cursor bytes = op.cursor;
+            Cursor bytes = op.cursor();
             ByteBuffer buffer =
                     bytes.buffer().limit() - op.length < bytes.offset() ? bytes.unlimitedBuffer() : bytes.buffer();
             try {
@@ -68,7 +68,7 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
     }
 
     private void gather(Op op) {
-        if (op.cursor.pieceBytes() < op.length) {
+        if (op.cursor().pieceBytes() < op.length) {
             services.operations.stagePayload(op);
         }
     }
@@ -92,7 +92,7 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
         Inbox inbox = core.inbox;
         Op receive = inbox.match(frame, length, peer, loan);
         if (receive != null) {
-            receive.cursor.fill(buffer, offset, receive.length);
+            receive.fill(buffer, offset);
             services.operations.finish(receive, receive.receivedStatus());
         } else if (loan.canHold(Loan.byteCost(length))) {
             Arrival arrival = inbox.hold(frame, length, peer, loan, null);

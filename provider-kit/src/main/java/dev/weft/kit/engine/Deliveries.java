@@ -3,8 +3,11 @@ package dev.weft.kit.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.FabricException;
+import dev.weft.Operation;
 import dev.weft.Status;
+import dev.weft.kit.match.PostedReceives;
 import dev.weft.kit.memory.Cursor;
+import dev.weft.kit.wire.Codec;
 import dev.weft.kit.wire.Frame;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -13,12 +16,17 @@ import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Brings one connection's messages to the receive queue. A {@code start} method returns null when there is no room. */
-final class Deliveries implements Op.Holder {
+final class Deliveries implements Op.Holder, Codec.MessageTaker {
     private final RemotePeer peer;
     private final Loan loan;
     private final Session session;
     private final Inbox inbox;
     private final Operations operations;
+    private final PostedReceives<Op> postedPlain;
+    private final PostedReceives<Op> postedTagged;
+    private final Completions completions;
+    private final Tally tally;
+    private final long source;
     private final Cursor nowhere;
     private final Cursor staged = new Cursor();
 
@@ -37,18 +45,36 @@ final class Deliveries implements Op.Holder {
         this.nowhere = nowhere;
         peer = session.peer;
         inbox = peer.core.inbox;
+        postedPlain = inbox.posted(0);
+        postedTagged = inbox.posted(Frame.TAGGED);
+        completions = inbox.account.completions;
+        tally = peer.tally;
+        source = peer.number;
         operations = peer.core.services.operations;
     }
 
-    /** Delivers a message that is all here, if a receive waits for it. */
-    boolean deliverWhole(Frame frame, ByteBuffer in, int offset) throws ProtocolException {
-        Op receive = inbox.match(frame, frame.payloadBytes, peer, loan);
-        if (receive == null) {
+    /**
+     * Delivers a message that is all here to a plain receive that is long enough, if that is its match. It reads all
+     * that it needs before it writes anything, which lets the processor overlap the loads.
+     */
+    @Override
+    public boolean take(int flags, long tag, long data, ByteBuffer in, int offset, int length) {
+        PostedReceives<Op> posted = (flags & Frame.TAGGED) == 0 ? postedPlain : postedTagged;
+        Op receive = posted.find(tag, source);
+        if (receive == null || receive.hasDetail || receive.length < length) {
             return false;
         }
-        receive.cursor.fill(in, offset, receive.length);
-        operations.finish(receive, receive.receivedStatus());
-        confirm(frame);
+        RemotePeer from = peer;
+        Loan lent = loan;
+        Completions queue = completions;
+        Tally counters = tally;
+        Cursor.copy(in, offset, requireNonNull(receive.buffer), receive.offset, length);
+        posted.remove(receive);
+        receive.match(from, flags, tag, data, length);
+        receive.letGo();
+        lent.pass(1, Loan.byteCost(length));
+        queue.add(receive);
+        counters.count(Operation.RECEIVE, true);
         return true;
     }
 
@@ -57,9 +83,9 @@ final class Deliveries implements Op.Holder {
         int length = frame.payloadBytes;
         Op receive = inbox.match(frame, length, peer, loan);
         if (receive != null) {
-            receive.holder = this;
+            receive.hold(this);
             filling = receive;
-            return receive.cursor;
+            return receive.cursor();
         }
         if (!loan.canHold(Loan.byteCost(length))) {
             return null;
@@ -118,8 +144,8 @@ final class Deliveries implements Op.Holder {
         Op request = operations.acquire(Frame.Kind.PULL, id, Status.OK);
         if (receive != null) {
             request.length = receive.length;
-            receive.cursor.limit(receive.length);
-            receive.holder = this;
+            receive.cursor().limit(receive.length);
+            receive.hold(this);
             receive.detail().id = id;
             pulled.put(id, receive);
         }
@@ -129,7 +155,7 @@ final class Deliveries implements Op.Holder {
     /** Bytes beyond what was asked for are dropped: libfabric sends the whole message. */
     Cursor startBody(Frame frame) {
         Op receive = pulled.get(frame.id);
-        return receive == null ? nowhere : receive.cursor;
+        return receive == null ? nowhere : receive.cursor();
     }
 
     void finishBody(Frame frame) throws ProtocolException {
@@ -138,7 +164,7 @@ final class Deliveries implements Op.Holder {
         }
         Op receive = pulled.get(frame.id);
         if (receive != null) {
-            if (frame.status == Status.OK && receive.cursor.remaining() > 0) {
+            if (frame.status == Status.OK && receive.cursor().remaining() > 0) {
                 throw new ProtocolException("the peer sent less of a message than it offered");
             }
             pulled.remove(frame.id);

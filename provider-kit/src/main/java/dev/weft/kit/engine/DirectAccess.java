@@ -6,13 +6,13 @@ import dev.weft.FabricException;
 import dev.weft.Options;
 import dev.weft.Status;
 import dev.weft.kit.link.SharedFiles;
+import dev.weft.kit.memory.AtomicMemory;
 import dev.weft.kit.memory.Cursor;
 import dev.weft.kit.memory.Rights;
 import dev.weft.kit.memory.SharedBlock;
 import dev.weft.kit.wire.Frame;
 import dev.weft.kit.wire.Ranges;
 import java.io.IOException;
-import java.lang.invoke.VarHandle;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.agrona.collections.LongHashSet;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +30,22 @@ final class DirectAccess {
     private final Long2ObjectHashMap<SharedBlock> mapped = new Long2ObjectHashMap<>();
     private final LongHashSet asked = new LongHashSet();
 
+    private long latestKey;
+    private @Nullable SharedBlock latest;
+
     DirectAccess(SharedFiles files, Operations operations) {
         this.files = files;
         this.operations = operations;
+    }
+
+    /** The region with this key, if it is mapped. It may have been closed since. */
+    @Nullable
+    SharedBlock find(long key) {
+        if (latest == null || latestKey != key) {
+            latestKey = key;
+            latest = mapped.get(key);
+        }
+        return latest;
     }
 
     /** The request that describes the operation's region, or null if there is no need for one. */
@@ -53,8 +66,11 @@ final class DirectAccess {
         asked.add(ranges.key(0));
         Op inquiry = operations.acquire(Frame.Kind.MAP, 0, Status.OK);
         inquiry.detail().ranges.add(ranges.key(0), 0, 0);
-        inquiry.cursor.set(
-                operations.stage(inquiry, SharedBlock.MAX_DESCRIPTION_BYTES), 0, SharedBlock.MAX_DESCRIPTION_BYTES);
+        inquiry.cursor()
+                .set(
+                        operations.stage(inquiry, SharedBlock.MAX_DESCRIPTION_BYTES),
+                        0,
+                        SharedBlock.MAX_DESCRIPTION_BYTES);
         return inquiry;
     }
 
@@ -64,8 +80,14 @@ final class DirectAccess {
             mapped.clear();
         }
         try {
-            mapped.put(key, SharedBlock.open(files, requireNonNull(inquiry.detail().staging), inquiry.cursor.offset()));
+            mapped.put(
+                    key,
+                    SharedBlock.open(
+                            files,
+                            requireNonNull(inquiry.detail().staging),
+                            inquiry.cursor().offset()));
             asked.remove(key);
+            latest = null;
         } catch (IOException | FabricException e) {
             // The region has just been closed, or this process is out of mappings. Frames serve either way.
         }
@@ -75,10 +97,12 @@ final class DirectAccess {
     void forgetClosed() {
         if (!mapped.isEmpty()) {
             mapped.values().removeIf(block -> !block.isOpen());
+            latest = null;
         }
     }
 
     void close() {
+        latest = null;
         mapped.clear();
     }
 
@@ -107,18 +131,23 @@ final class DirectAccess {
         SharedBlock block = requireNonNull(mapped.get(detail.ranges.key(0)));
         long offset = detail.ranges.offset(0);
         if (detail.kind == Frame.Kind.ATOMIC) {
-            AtomicValues.apply(op, block.memory(), offset);
+            AtomicMemory.apply(
+                    block.memory(),
+                    offset,
+                    op.length,
+                    detail.atomicOp,
+                    detail.dataType,
+                    requireNonNull(detail.staging));
+            AtomicValues.handOverResults(op);
         } else {
             block.memory().aim(remote, offset, op.length);
             if (detail.kind == Frame.Kind.WRITE) {
-                op.cursor.drain(remote);
-                VarHandle.releaseFence();
+                op.cursor().drain(remote);
             } else {
-                remote.drain(op.cursor);
-                VarHandle.acquireFence();
+                remote.drain(op.cursor());
             }
             remote.clear();
         }
-        return block.isOpen() ? Status.OK : Status.REGION_CLOSED;
+        return block.finishAccess();
     }
 }

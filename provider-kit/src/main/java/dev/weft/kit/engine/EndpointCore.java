@@ -217,7 +217,7 @@ final class EndpointCore implements Member {
         boolean last = peer.sessions.isEmpty();
         if (last && peer.hasDirectedReceives) {
             peer.hasDirectedReceives = false;
-            services.operations.abort(op -> op.holder == inbox && op.peer == peer, why.status(), why.cause());
+            services.operations.abort(op -> op.holder() == inbox && op.peer == peer, why.status(), why.cause());
         }
         if (event != null && !closing && (last || (wasUsed && event instanceof Event.PeerFailed))) {
             events.add(event);
@@ -247,7 +247,7 @@ final class EndpointCore implements Member {
         closingSinceNs = System.nanoTime();
         if (sends.isUsed()) {
             services.operations.abort(
-                    op -> op.account == sends && op.holder instanceof EngineCounter, Status.CANCELLED, null);
+                    op -> op.account == sends && op.holder() instanceof EngineCounter, Status.CANCELLED, null);
         }
         List.copyOf(sessions).forEach(Session::beginClose);
     }
@@ -273,6 +273,7 @@ final class EndpointCore implements Member {
         if (sharedInbox == null) {
             inbox.close();
         }
+        services.operations.scrub();
         if (ownsEvents) {
             events.shut();
         }

@@ -11,6 +11,10 @@ import dev.weft.Options;
 import dev.weft.Peer;
 import dev.weft.RemoteRegion;
 import dev.weft.kit.loop.EventLoop;
+import dev.weft.kit.memory.AtomicMemory;
+import dev.weft.kit.memory.Rights;
+import dev.weft.kit.memory.SharedBlock;
+import dev.weft.kit.memory.Windows;
 import dev.weft.kit.wire.Frame;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -150,9 +154,9 @@ final class EngineAtomics implements Atomics {
                     options,
                     context);
             if (op != null) {
-                op.detail().results = results;
-                op.userMemory = results;
-                op.offset = results == null ? 0 : results.position();
+                if (results != null) {
+                    op.setBuffer(results, results.position(), length);
+                }
                 AtomicValues.stage(services.operations, op, operands, comparands);
                 transmitter.submit(op);
             }
@@ -188,13 +192,26 @@ final class EngineAtomics implements Atomics {
             @Nullable Object context) {
         loop.lock();
         try {
+            SharedBlock block = transmitter.mappedRegion(peer, key, Options.NONE);
+            if (block != null
+                    && regionOffset % Long.BYTES == 0
+                    && block.allows(Rights.READ | Rights.WRITE, regionOffset, Long.BYTES)) {
+                Windows memory = block.memory();
+                long earlier = AtomicMemory.apply(
+                        memory.window(regionOffset),
+                        memory.index(regionOffset),
+                        atomicOp,
+                        DataType.INT64,
+                        operand,
+                        comparand);
+                transmitter.completeNow(
+                        peer, Operation.ATOMIC, block.finishAccess(), 0, Long.BYTES, 0, earlier, Options.NONE, context);
+                return true;
+            }
             Op op = begin(
                     peer, key, regionOffset, atomicOp, DataType.INT64, Long.BYTES, Frame.FETCH, Options.NONE, context);
             if (op != null) {
-                Op.Detail detail = op.detail();
-                detail.isShortcut = true;
-                detail.value = operand;
-                detail.comparand = comparand;
+                AtomicValues.stageShortcut(services.operations, op, operand, comparand);
                 transmitter.submit(op);
             }
             return op != null;

@@ -48,7 +48,7 @@ final class EngineCounter implements Counter, Child, Member, Op.Holder {
 
     /** Starts the operation now, or once its threshold is reached. */
     void hold(Op op) {
-        op.holder = this;
+        op.hold(this);
         waiting.add(op);
         fire();
     }

@@ -8,6 +8,8 @@ import dev.weft.RemoteRegion;
 import dev.weft.Rma;
 import dev.weft.kit.loop.EventLoop;
 import dev.weft.kit.memory.Cursor;
+import dev.weft.kit.memory.Rights;
+import dev.weft.kit.memory.SharedBlock;
 import dev.weft.kit.wire.Frame;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -103,6 +105,21 @@ final class EngineRma implements Rma {
         transmitter.checkSize(length, options);
         loop.lock();
         try {
+            SharedBlock block = transmitter.mappedRegion(peer, key, options);
+            boolean reads = operation == Operation.READ;
+            if (block != null
+                    && block.allows(reads ? Rights.READ : Rights.WRITE, regionOffset, length)
+                    && block.memory().isContiguous(regionOffset, length)) {
+                ByteBuffer window = block.memory().window(regionOffset);
+                int index = block.memory().index(regionOffset);
+                if (reads) {
+                    Cursor.copy(window, index, buffer, offset, length);
+                } else {
+                    Cursor.copy(buffer, offset, window, index, length);
+                }
+                transmitter.completeNow(peer, operation, block.finishAccess(), offset, length, 0, 0, options, context);
+                return true;
+            }
             Op op = begin(operation, peer, data, options, context);
             if (op != null) {
                 op.setBuffer(buffer, offset, length);

@@ -19,6 +19,7 @@ final class FrameWriter {
     private final Link link;
     private final Link.@Nullable BulkPath bulkPath;
     private final int pieceBytes;
+    private final int refusedFlags;
     private final Cursor detached = new Cursor();
     private Cursor payload = detached;
     private int payloadLeft;
@@ -29,6 +30,7 @@ final class FrameWriter {
         this.link = link;
         this.codec = codec;
         bulkPath = link.bulkPath();
+        refusedFlags = codec.traits().tags() ? 0 : Frame.TAGGED;
         pieceBytes = Math.min(link.maxFrameBytes() - Frame.MAX_HEADER_BYTES, MAX_PIECE_BYTES);
     }
 
@@ -41,17 +43,24 @@ final class FrameWriter {
         return payloadLeft;
     }
 
-    /** Writes a frame whole, or not at all. */
-    boolean write(Frame frame, ByteBuffer buffer, int offset) throws ProtocolException {
-        int length = frame.payloadBytes;
-        int at = length > pieceBytes ? Link.FULL : link.claim(Frame.MAX_HEADER_BYTES + length);
+    /** Writes a plain message whole, or not at all. */
+    boolean writeMessage(int flags, long tag, long data, ByteBuffer buffer, int offset, int length) {
+        Link to = link;
+        int at = length > pieceBytes || payloadLeft > 0 || (flags & refusedFlags) != 0
+                ? Link.FULL
+                : to.claim(Frame.MAX_HEADER_BYTES + length);
         if (at == Link.FULL) {
             return false;
         }
-        ByteBuffer out = link.sendBuffer();
-        int headerBytes = codec.encode(frame, out, at);
+        ByteBuffer out = to.sendBuffer();
+        int headerBytes;
+        try {
+            headerBytes = codec.encodeMessage(flags, tag, data, length, out, at);
+        } catch (ProtocolException e) {
+            throw new AssertionError("every wire carries a plain message", e);
+        }
         Cursor.copy(buffer, offset, out, at + headerBytes, length);
-        link.commit(headerBytes + length);
+        to.commit(headerBytes + length);
         return true;
     }
 

@@ -9,7 +9,7 @@ final class Framing {
     /** Describes it without changing the operation, since the link may turn out to be full. */
     static void describe(Op op, long id, int chunkBytes, Frame frame) {
         Op.Detail detail = op.detail();
-        int left = op.cursor.remaining();
+        int left = op.cursor().remaining();
         frame.reset(detail.kind, op.flags, id);
         frame.tag = op.tag;
         frame.data = op.data;

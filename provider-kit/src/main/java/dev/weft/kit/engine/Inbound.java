@@ -87,28 +87,27 @@ final class Inbound implements Link.Reader {
 
     @Override
     public int read(ByteBuffer in, int offset, int length) throws ProtocolException {
+        int taken = isBetweenFrames() && !heardGoodbye ? codec.passMessage(in, offset, length, deliveries) : 0;
+        return taken == length ? taken : taken + readFrames(in, offset + taken, length - taken);
+    }
+
+    private int readFrames(ByteBuffer in, int offset, int length) throws ProtocolException {
         int at = offset;
         int end = offset + length;
         while (at < end && !stalled && !heardGoodbye) {
+            int bytes;
             if (payloadLeft > 0) {
-                int bytes = Math.min(payloadLeft, end - at);
+                bytes = Math.min(payloadLeft, end - at);
                 sink.fill(in, at, bytes);
-                at += bytes;
                 received(bytes);
-                continue;
-            }
-            int headerBytes = codec.decode(in, at, end - at, frame);
-            if (headerBytes == 0) {
-                break;
-            }
-            at += headerBytes;
-            if (frame.kind == Frame.Kind.MESSAGE
-                    && frame.payloadBytes <= end - at
-                    && deliveries.deliverWhole(frame, in, at)) {
-                at += frame.payloadBytes;
-            } else {
+            } else if ((bytes = codec.passMessage(in, at, end - at, deliveries)) == 0) {
+                bytes = codec.decode(in, at, end - at, frame);
+                if (bytes == 0) {
+                    break;
+                }
                 start();
             }
+            at += bytes;
         }
         return at - offset;
     }
@@ -175,7 +174,7 @@ final class Inbound implements Link.Reader {
 
     /** Drops the rest of the payload that is arriving, if it is this operation's. */
     void stopFilling(Op op) {
-        if (sink == op.cursor) {
+        if (sink == op.cursor()) {
             sink = nowhere;
         }
     }

@@ -32,7 +32,7 @@ final class Inbox implements Op.Holder {
         budget = new Budget(settings.get(Settings.UNEXPECTED_HEADERS), settings.get(Settings.UNEXPECTED_BYTES));
     }
 
-    private PostedReceives<Op> posted(int flags) {
+    PostedReceives<Op> posted(int flags) {
         return (flags & Frame.TAGGED) == 0 ? postedPlain : postedTagged;
     }
 
@@ -53,7 +53,7 @@ final class Inbox implements Op.Holder {
             deliver(waiting, receive);
             return;
         }
-        receive.holder = this;
+        receive.hold(this);
         posted(receive.flags).add(receive, tag, ignore, number(source));
         if (waiting != null && !fillWithWaiting(receive)) {
             return;
@@ -67,14 +67,14 @@ final class Inbox implements Op.Holder {
     /** Returns whether the multi-receive still has room. */
     private boolean fillWithWaiting(Op multi) {
         long source = number(multi.peer);
-        for (Arrival waiting; multi.holder == this && (waiting = unexpectedPlain.find(0, 0, source)) != null; ) {
+        for (Arrival waiting; multi.holder() == this && (waiting = unexpectedPlain.find(0, 0, source)) != null; ) {
             Op part = carve(multi, waiting.length, waiting.loan(), true);
             if (part != null) {
                 unexpectedPlain.remove(waiting.entry);
                 deliver(waiting, part);
             }
         }
-        return multi.holder != null;
+        return multi.holder() != null;
     }
 
     /** Takes the receive for a message that starts to arrive, if one is posted, and accounts for its credit. */
@@ -107,7 +107,7 @@ final class Inbox implements Op.Holder {
 
     /** The next part of a multi-receive's buffer, as a receive of its own; null if it was handed back instead. */
     private @Nullable Op carve(Op multi, int length, Loan loan, boolean held) {
-        Cursor free = multi.cursor;
+        Cursor free = multi.cursor();
         if (length > free.remaining() && multi.length > 0) {
             abort(multi, Status.OK, null);
             return null;
@@ -179,7 +179,7 @@ final class Inbox implements Op.Holder {
         if (arrival.payload == null) {
             requireNonNull(arrival.origin).pull(arrival.offerId, receive);
         } else if (receive != null) {
-            receive.cursor.fill(arrival.payload, 0, receive.length);
+            receive.fill(arrival.payload, 0);
             operations.finish(receive, receive.receivedStatus());
         }
         release(arrival);
@@ -216,7 +216,7 @@ final class Inbox implements Op.Holder {
         posted(receive.flags).remove(receive);
         if (receive.operation == Operation.MULTI_RECEIVE && receive.detail().openMessages > 0) {
             // The last message that is still arriving hands the buffer back.
-            receive.holder = null;
+            receive.letGo();
             receive.status = status;
             receive.detail().cause = cause;
         } else {

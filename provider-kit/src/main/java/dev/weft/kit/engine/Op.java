@@ -1,5 +1,7 @@
 package dev.weft.kit.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.AtomicOp;
 import dev.weft.Completion;
 import dev.weft.DataType;
@@ -17,7 +19,12 @@ import java.util.Arrays;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The record of one operation, from its post until its completion is read. It is also that completion's view. Pooled. */
+/**
+ * The record of one operation, from its post until its completion is read. It is also that completion's view. Pooled.
+ *
+ * <p>Storing a reference costs a collector's barrier, which is most of what a small message costs. So references that
+ * tend to be the same from one use to the next stay in a spare record, and are stored only when they differ.
+ */
 final class Op extends PostedReceives.Entry<Op> implements Completion {
     /** Where an unfinished operation waits. */
     interface Holder {
@@ -28,16 +35,17 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         void abort(Op op, Status status, @Nullable FabricException cause);
     }
 
-    final Cursor cursor = new Cursor();
-
-    @Nullable
-    Holder holder;
+    private @Nullable Holder lastHolder;
+    private boolean held;
 
     /** Null for the engine's own frames, which have no completion. */
     @Nullable
     Account account;
 
-    long sequence;
+    /** The next in a completion queue, or among the spare records. */
+    @Nullable
+    Op following;
+
     Operation operation = Operation.SEND;
     Options options = Options.NONE;
 
@@ -47,9 +55,9 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
     @Nullable
     RemotePeer peer;
 
-    /** The buffer or buffers as the user gave them, by which a closing region finds the operation. */
+    /** The one buffer that the user gave. */
     @Nullable
-    Object userMemory;
+    ByteBuffer buffer;
 
     Status status = Status.OK;
     int flags;
@@ -57,6 +65,8 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
     int messageLength;
     int offset;
     long tag;
+
+    /** The remote data. For a 64-bit atomic shortcut, its operand and then the earlier value. */
     long data;
 
     /** All that a plain send or receive does without. It is made on first need, and then stays with the record. */
@@ -64,9 +74,12 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
 
     boolean hasDetail;
 
-    /** The part of a record that only queued, failed, one-sided and multi-receive operations use. */
+    /** The part of a record that only operations that queue, fail or move in pieces use. */
     static final class Detail {
         final Ranges ranges = new Ranges();
+        private final Cursor cursor = new Cursor();
+        private boolean cursorIsSet;
+        private ByteBuffer @Nullable [] buffers;
         Frame.Kind kind = Frame.Kind.MESSAGE;
         long id;
         boolean started;
@@ -80,14 +93,6 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
 
         AtomicOp atomicOp = AtomicOp.READ;
         DataType dataType = DataType.INT64;
-
-        @Nullable
-        ByteBuffer results;
-
-        /** For the 64-bit shortcuts: the operand, and then the earlier value. */
-        long value;
-
-        long comparand;
         boolean isShortcut;
 
         /** For a completion that a peer caused: the loan whose credit it keeps until it is read. */
@@ -102,13 +107,14 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
 
         private void clear() {
             ranges.clear();
+            cursor.clear();
+            cursorIsSet = false;
+            buffers = null;
             id = 0;
-            value = 0;
             started = false;
             holdsCredit = false;
             isShortcut = false;
             cause = null;
-            results = null;
             loan = null;
             multiReceive = null;
         }
@@ -122,17 +128,60 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         return detail;
     }
 
-    void setBuffer(ByteBuffer buffer, int start, int bytes) {
-        cursor.set(buffer, start, bytes);
-        userMemory = buffer;
+    /** The place in the operation's bytes, which starts at the user's range. */
+    Cursor cursor() {
+        Detail more = detail();
+        if (!more.cursorIsSet && buffer != null) {
+            more.cursor.set(buffer, offset, length);
+        }
+        more.cursorIsSet = true;
+        return more.cursor;
+    }
+
+    void hold(Holder holder) {
+        if (lastHolder != holder) {
+            lastHolder = holder;
+        }
+        held = true;
+    }
+
+    void letGo() {
+        held = false;
+    }
+
+    /** Null once the operation has ended. */
+    @Nullable
+    Holder holder() {
+        return held ? lastHolder : null;
+    }
+
+    void start(@Nullable Account newAccount, Operation newOperation, @Nullable Object newContext, long newSequence) {
+        if (account != newAccount) {
+            account = newAccount;
+        }
+        if (operation != newOperation) {
+            operation = newOperation;
+        }
+        context = newContext;
+        sequence = newSequence;
+    }
+
+    void setBuffer(ByteBuffer newBuffer, int start, int bytes) {
+        buffer = newBuffer;
         offset = start;
         length = bytes;
     }
 
     void setBuffers(ByteBuffer[] buffers) {
-        cursor.set(Cursor.slices(buffers));
-        userMemory = buffers.clone();
-        length = cursor.remaining();
+        cursor().set(Cursor.slices(buffers));
+        detail().buffers = buffers.clone();
+        length = cursor().remaining();
+    }
+
+    /** Notes that the bytes have been copied, so that a closing region no longer concerns the operation. */
+    void forgetBuffers() {
+        buffer = null;
+        detail().buffers = null;
     }
 
     /** Makes this receive that of a message, which its buffer may be too short for. */
@@ -145,36 +194,47 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         length = Math.min(length, messageBytes);
     }
 
+    /** Copies the whole of the message that this receive matched. */
+    void fill(ByteBuffer from, int fromOffset) {
+        if (hasDetail) {
+            cursor().fill(from, fromOffset, length);
+        } else {
+            Cursor.copy(from, fromOffset, requireNonNull(buffer), offset, length);
+        }
+    }
+
     Status receivedStatus() {
         return messageLength > length ? Status.TRUNCATED : Status.OK;
     }
 
-    boolean uses(Set<ByteBuffer> buffers) {
-        return userMemory instanceof ByteBuffer[] several
-                ? Arrays.stream(several).anyMatch(buffers::contains)
-                : userMemory instanceof ByteBuffer one && buffers.contains(one);
+    boolean uses(Set<ByteBuffer> views) {
+        ByteBuffer[] several = hasDetail ? detail().buffers : null;
+        return several == null ? views.contains(buffer) : Arrays.stream(several).anyMatch(views::contains);
     }
 
+    /** Lets go of all that is the user's. */
     void clear() {
-        account = null;
         context = null;
         peer = null;
-        if (userMemory != null || hasDetail) {
-            userMemory = null;
-            cursor.clear();
-        }
-        if (hasDetail) {
-            detail().clear();
-            hasDetail = false;
-            options = Options.NONE;
-            status = Status.OK;
-        }
+        buffer = null;
         flags = 0;
         length = 0;
         messageLength = 0;
         offset = 0;
         tag = 0;
         data = 0;
+        if (hasDetail) {
+            detail().clear();
+            hasDetail = false;
+            options = Options.NONE;
+            status = Status.OK;
+        }
+    }
+
+    /** Lets a spare record go of the engine's objects too. */
+    void scrub() {
+        account = null;
+        lastHolder = null;
     }
 
     @Override
@@ -236,7 +296,7 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
 
     @Override
     public long value() {
-        return hasDetail && status == Status.OK ? detail().value : 0;
+        return operation == Operation.ATOMIC && status == Status.OK ? data : 0;
     }
 
     @Override

@@ -10,7 +10,6 @@ import dev.weft.Status;
 import dev.weft.kit.memory.StagingBuffers;
 import dev.weft.kit.wire.Frame;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Operations {
     final StagingBuffers staging = new StagingBuffers();
     private final List<Op> all = new ArrayList<>();
-    private final ArrayDeque<Op> spare = new ArrayDeque<>();
+    private @Nullable Op spare;
     private long posted;
 
     /** A record that counts against the account, which must have room. */
@@ -47,15 +46,13 @@ final class Operations {
     }
 
     private Op record(@Nullable Account account, Operation operation, @Nullable Object context) {
-        Op op = spare.pollLast();
+        Op op = spare;
         if (op == null) {
             op = new Op();
             all.add(op);
         }
-        op.account = account;
-        op.operation = operation;
-        op.context = context;
-        op.sequence = posted++;
+        spare = op.following;
+        op.start(account, operation, context, posted++);
         return op;
     }
 
@@ -69,9 +66,9 @@ final class Operations {
     /** Replaces an outgoing operation's bytes with one copy of them. */
     void stagePayload(Op op) {
         ByteBuffer copy = stage(op, op.length);
-        op.cursor.drain(copy, 0, op.length);
-        op.cursor.set(copy, 0, op.length);
-        op.userMemory = null;
+        op.cursor().drain(copy, 0, op.length);
+        op.cursor().set(copy, 0, op.length);
+        op.forgetBuffers();
     }
 
     void finish(Op op, Status status) {
@@ -80,7 +77,7 @@ final class Operations {
 
     /** Ends an operation that nothing holds any more. */
     void finish(Op op, Status status, @Nullable FabricException cause) {
-        op.holder = null;
+        op.letGo();
         if (op.hasDetail || status != Status.OK) {
             finishInDetail(op, status, cause);
         } else {
@@ -115,7 +112,7 @@ final class Operations {
         }
         account.completions.add(op);
         Op whole = detail.multiReceive;
-        if (whole != null && --whole.detail().openMessages == 0 && whole.holder == null) {
+        if (whole != null && --whole.detail().openMessages == 0 && whole.holder() == null) {
             finish(whole, whole.status, whole.detail().cause);
         }
     }
@@ -144,7 +141,15 @@ final class Operations {
 
     void recycle(Op op) {
         op.clear();
-        spare.addLast(op);
+        op.following = spare;
+        spare = op;
+    }
+
+    /** Keeps spare records from holding on to what has been closed. */
+    void scrub() {
+        for (Op op = spare; op != null; op = op.following) {
+            op.scrub();
+        }
     }
 
     /** Cancels the oldest of the chosen operations that has this context and has not started. */
@@ -152,29 +157,29 @@ final class Operations {
         Op oldest = null;
         for (Op op : all) {
             if (op.context == context
-                    && op.holder != null
+                    && op.holder() != null
                     && chosen.test(op)
-                    && op.holder.canCancel(op)
+                    && requireNonNull(op.holder()).canCancel(op)
                     && (oldest == null || op.sequence < oldest.sequence)) {
                 oldest = op;
             }
         }
         if (oldest != null) {
-            requireNonNull(oldest.holder).abort(oldest, Status.CANCELLED, null);
+            requireNonNull(oldest.holder()).abort(oldest, Status.CANCELLED, null);
         }
         return oldest != null;
     }
 
     /** Ends the chosen unfinished operations, oldest first. */
     void abort(Predicate<Op> chosen, Status status, @Nullable FabricException cause) {
-        Predicate<Op> due = op -> op.holder != null && chosen.test(op);
+        Predicate<Op> due = op -> op.holder() != null && chosen.test(op);
         // Ending one operation can end others, so each is looked at again when its turn comes.
         for (Op op : all.stream()
                 .filter(due)
                 .sorted(Comparator.comparingLong(each -> each.sequence))
                 .toList()) {
             if (due.test(op)) {
-                requireNonNull(op.holder).abort(op, status, cause);
+                requireNonNull(op.holder()).abort(op, status, cause);
             }
         }
     }

@@ -5,13 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.weft.FabricException;
 import dev.weft.Options;
 import dev.weft.Status;
-import dev.weft.kit.link.Link;
 import dev.weft.kit.match.Chain;
 import dev.weft.kit.memory.Cursor;
-import dev.weft.kit.wire.Codec;
 import dev.weft.kit.wire.Frame;
 import java.net.ProtocolException;
-import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -35,7 +32,7 @@ final class Outbound implements Op.Holder {
     private final Session session;
     private final Operations operations;
     private final Frame frame = new Frame();
-    private final Frame plainMessage = new Frame();
+
     private final Cursor noPayload = new Cursor();
     private final Chain<Op> answers = new Chain<>();
     private final Chain<Op> transfers = new Chain<>();
@@ -52,46 +49,22 @@ final class Outbound implements Op.Holder {
         requests = new Requests(operations);
     }
 
-    void open(Link link, Codec codec) {
-        writer = new FrameWriter(link, codec);
-        if (!codec.traits().credits()) {
+    void open(FrameWriter newWriter) {
+        writer = newWriter;
+        if (!newWriter.codec.traits().credits()) {
             requests.credit.makeUnlimited();
             requests.admitWithCredit();
         }
     }
 
-    /** Writes a message at once, if nothing stands before it and it needs no record. */
-    boolean sendNow(int flags, long tag, long data, ByteBuffer buffer, int offset, int length)
-            throws ProtocolException {
-        FrameWriter out = writer;
-        Credit credit = requests.credit;
-        if (out == null
-                || out.payloadLeft() > 0
-                || !requests.isEmpty()
-                || !credit.covers(length)
-                || ((flags & Frame.TAGGED) != 0 && !out.codec.traits().tags())) {
-            return false;
-        }
-        plainMessage.flags = flags;
-        plainMessage.tag = tag;
-        plainMessage.data = data;
-        plainMessage.payloadBytes = length;
-        if (!out.write(plainMessage, buffer, offset)) {
-            return false;
-        }
-        credit.spendHeader();
-        credit.spendBytes(length);
-        return true;
-    }
-
     void request(Op op) {
-        op.holder = this;
+        op.hold(this);
         requests.add(op);
     }
 
     /** Queues a frame of the engine's own that the peer waits for. */
     void queueAnswer(Op op) {
-        op.holder = this;
+        op.hold(this);
         waitingAnswers++;
         (op.detail().kind == Frame.Kind.RESULT && op.detail().staging == null ? transfers : answers).add(op);
         session.wantOutput();
@@ -118,7 +91,7 @@ final class Outbound implements Op.Holder {
             throw new ProtocolException("the peer asked for bytes that were not offered");
         } else {
             op.detail().kind = Frame.Kind.BODY;
-            op.cursor.limit(length);
+            op.cursor().limit(length);
             transfers.add(op);
             session.wantOutput();
         }
@@ -228,7 +201,7 @@ final class Outbound implements Op.Holder {
                 isRequest ? requests.idFor(op) : op.detail().id,
                 out.codec.traits().chunkBytes(),
                 frame);
-        if (!out.begin(frame, op.cursor)) {
+        if (!out.begin(frame, op.cursor())) {
             return false;
         }
         session.notePromise();
@@ -246,10 +219,11 @@ final class Outbound implements Op.Holder {
 
     private void wrote(Op op) {
         Frame.Kind kind = op.detail().kind;
-        if ((kind == Frame.Kind.BODY || kind == Frame.Kind.RESULT) && op.cursor.remaining() > 0) {
+        if ((kind == Frame.Kind.BODY || kind == Frame.Kind.RESULT)
+                && op.cursor().remaining() > 0) {
             transfers.add(op);
         } else if (kind == Frame.Kind.ATOMIC) {
-            op.cursor.set(requireNonNull(op.detail().staging), 0, op.length);
+            op.cursor().set(requireNonNull(op.detail().staging), 0, op.length);
         } else if (isAnswer(op) || !Framing.awaitsAnswer(op)) {
             finish(op, Status.OK, null);
         }
@@ -267,7 +241,7 @@ final class Outbound implements Op.Holder {
         boolean midFrame = op == current;
         int frameLeft = midFrame ? requireNonNull(writer).payloadLeft() : 0;
         boolean peerWaits = (kind == Frame.Kind.BODY || kind == Frame.Kind.RESULT)
-                && (op.isChained() || op.cursor.remaining() > frameLeft);
+                && (op.isChained() || op.cursor().remaining() > frameLeft);
         if (midFrame && frameLeft > MAX_DETACHED_BYTES) {
             finishCurrent(status, cause);
             session.fail(new FabricException("a region was closed in the middle of a frame that cannot be cut short"));

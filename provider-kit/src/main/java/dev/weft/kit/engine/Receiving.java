@@ -19,14 +19,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Accepts receives for a receive queue, on behalf of an endpoint or of a shared queue itself. */
 abstract class Receiving implements Receiver {
-    private final Services services;
+
     private final EventLoop loop;
     private final Inbox inbox;
+    private final Account account;
+    private final Operations operations;
 
     Receiving(Services services, Inbox inbox) {
-        this.services = services;
+
         this.inbox = inbox;
         loop = services.loop;
+        account = inbox.account;
+        operations = services.operations;
     }
 
     abstract void checkOpen();
@@ -51,12 +55,14 @@ abstract class Receiving implements Receiver {
 
     private @Nullable Op begin(Operation operation, @Nullable RemotePeer source, int flags, @Nullable Object context) {
         checkOpen();
-        if (!inbox.account.hasRoom()) {
-            inbox.account.refuse();
+        if (!account.hasRoom()) {
+            account.refuse();
             return null;
         }
-        Op op = services.operations.acquire(inbox.account, operation, context);
-        op.peer = source;
+        Op op = operations.acquire(account, operation, context);
+        if (source != null) {
+            op.peer = source;
+        }
         op.flags = flags;
         return op;
     }
@@ -126,6 +132,7 @@ abstract class Receiving implements Receiver {
         }
         return post(Operation.MULTI_RECEIVE, resolve(null), 0, context, op -> {
             op.setBuffer(buffer, buffer.position(), buffer.remaining());
+            op.cursor(); // The cursor keeps what is free, and the length counts what is used.
             op.length = 0;
             op.detail().minFreeBytes = minFreeBytes;
             inbox.post(op, 0, 0);
@@ -137,7 +144,7 @@ abstract class Receiving implements Receiver {
         requireNonNull(context, "context");
         return loop.call(() -> {
             checkOpen();
-            return services.operations.cancel(context, this::owns);
+            return operations.cancel(context, this::owns);
         });
     }
 

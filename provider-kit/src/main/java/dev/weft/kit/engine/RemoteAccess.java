@@ -106,7 +106,7 @@ final class RemoteAccess {
         Op result = operations.acquire(Frame.Kind.RESULT, frame.id, check(frame.ranges, Rights.READ));
         if (result.status == Status.OK) {
             result.detail().ranges.set(frame.ranges);
-            regions.aim(result.cursor, frame.ranges);
+            regions.aim(result.cursor(), frame.ranges);
         }
         session.outbound.answer(result);
     }
@@ -132,7 +132,7 @@ final class RemoteAccess {
         place.clear();
         answer.status = apply(frame, requireNonNull(answer.detail().staging));
         if (answer.status == Status.OK && frame.has(Frame.FETCH)) {
-            answer.cursor.set(requireNonNull(answer.detail().staging), 0, frame.ranges.length(0));
+            answer.cursor().set(requireNonNull(answer.detail().staging), 0, frame.ranges.length(0));
         }
         session.outbound.answer(answer);
     }
@@ -165,7 +165,7 @@ final class RemoteAccess {
         Op result = operations.acquire(Frame.Kind.RESULT, frame.id, block == null ? Status.UNSUPPORTED : Status.OK);
         if (block != null) {
             ByteBuffer description = operations.stage(result, SharedBlock.MAX_DESCRIPTION_BYTES);
-            result.cursor.set(description, 0, block.describe(description));
+            result.cursor().set(description, 0, block.describe(description));
         }
         session.outbound.answer(result);
     }

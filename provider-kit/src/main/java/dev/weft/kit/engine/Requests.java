@@ -1,5 +1,7 @@
 package dev.weft.kit.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.Options;
 import dev.weft.Status;
 import dev.weft.kit.match.Chain;
@@ -109,7 +111,7 @@ final class Requests {
         if (inquiry == null) {
             return op;
         }
-        inquiry.holder = op.holder;
+        inquiry.hold(requireNonNull(op.holder()));
         queued.addFirst(inquiry);
         return inquiry;
     }

@@ -11,6 +11,7 @@ import dev.weft.kit.link.SharedFiles;
 import dev.weft.kit.loop.EventLoop;
 import dev.weft.kit.loop.Source;
 import dev.weft.kit.loop.Watchdog;
+import dev.weft.kit.memory.SharedBlock;
 import dev.weft.kit.setup.Connection;
 import dev.weft.kit.setup.Refusal;
 import dev.weft.kit.wire.Frame;
@@ -34,7 +35,16 @@ final class Session extends Source {
     private final EventLoop loop;
     private final Watchdog watchdog;
     private @Nullable Dialler dialler;
-    private @Nullable Open open;
+    private final Requests requests;
+    private final Credit credit;
+
+    // These exist once the link is up.
+    private @Nullable Connection connection;
+    private @Nullable FrameWriter writer;
+    private @Nullable Inbound inbound;
+    private @Nullable Loan loan;
+    private @Nullable DirectAccess direct;
+    private boolean gathers;
 
     private boolean outputDue;
     private long flushedInPass = -1;
@@ -50,15 +60,6 @@ final class Session extends Source {
     private boolean outputShut;
     private @Nullable Ending ending;
 
-    /** The parts that exist once the link is up. */
-    private record Open(
-            Connection connection,
-            Link link,
-            boolean gathers,
-            Loan loan,
-            Inbound inbound,
-            @Nullable DirectAccess direct) {}
-
     /** Why a session ended. */
     record Ending(Status status, FabricException cause) {}
 
@@ -67,6 +68,8 @@ final class Session extends Source {
         core = peer.core;
         loop = core.services.loop;
         outbound = new Outbound(this, core.services.operations);
+        requests = outbound.requests;
+        credit = requests.credit;
         watchdog = new Watchdog(loop, core.peerTimeout, this::tick, this::timeOut);
     }
 
@@ -81,23 +84,20 @@ final class Session extends Source {
 
     @Nullable
     Connection connection() {
-        return open == null ? null : open.connection();
+        return connection;
     }
 
-    void open(Connection connection) {
+    void open(Connection agreed) {
         stopDialling();
-        Link link = connection.link();
+        connection = agreed;
+        Link link = agreed.link();
+        gathers = !link.pollsMemory();
         SharedFiles files = link.sharedFiles();
-        DirectAccess direct = files == null ? null : new DirectAccess(files, core.services.operations);
-        Loan loan = new Loan(core.inbox.budget, this::wantOutput);
-        open = new Open(
-                connection,
-                link,
-                !link.pollsMemory(),
-                loan,
-                new Inbound(this, link, connection.codec(), loan, direct),
-                direct);
-        outbound.open(link, connection.codec());
+        direct = files == null ? null : new DirectAccess(files, core.services.operations);
+        loan = new Loan(core.inbox.budget, this::wantOutput);
+        inbound = new Inbound(this, link, agreed.codec(), loan, direct);
+        writer = new FrameWriter(link, agreed.codec());
+        outbound.open(writer);
         link.onReady(this::signal);
         loop.add(this, link.pollsMemory());
         watchdog.feed();
@@ -105,8 +105,7 @@ final class Session extends Source {
         wantOutput();
         creditChanged();
         peer.sessionsChanged();
-        core.services.log.log(
-                Level.DEBUG, () -> core.address + " is connected to " + peer + " by " + connection.route());
+        core.services.log.log(Level.DEBUG, () -> core.address + " is connected to " + peer + " by " + agreed.route());
     }
 
     private void stopDialling() {
@@ -116,8 +115,12 @@ final class Session extends Source {
         }
     }
 
+    private Link link() {
+        return requireNonNull(connection).link();
+    }
+
     void signal() {
-        if (open != null) {
+        if (connection != null) {
             loop.signal(this);
         }
     }
@@ -135,61 +138,56 @@ final class Session extends Source {
 
     /** Whether the peer has lent a header. If not, the queue hears when it has. */
     boolean hasCredit() {
-        creditRefused |= !outbound.requests.credit.hasHeader();
-        return outbound.requests.credit.hasHeader();
+        creditRefused |= !credit.hasHeader();
+        return credit.hasHeader();
     }
 
     void credited(Frame grant) {
-        outbound.requests.credit.receive(grant);
-        outbound.requests.admitWithCredit();
-        outputDue |= !outbound.requests.isEmpty();
+        credit.receive(grant);
+        requests.admitWithCredit();
+        outputDue |= !requests.isEmpty();
         creditChanged();
     }
 
     void creditChanged() {
-        if (creditRefused && (outbound.requests.credit.hasHeader() || ending != null)) {
+        if (creditRefused && (credit.hasHeader() || ending != null)) {
             creditRefused = false;
             core.sends.roomAppeared();
         }
     }
 
-    /** Sends a message at once and without a record, if it can. */
+    /** Sends a message at once and without a record, if nothing stands before it. */
     boolean sendNow(int flags, long tag, long data, ByteBuffer buffer, int offset, int length) {
-        try {
-            if (!outbound.sendNow(flags, tag, data, buffer, offset, length)) {
-                return false;
-            }
-        } catch (ProtocolException e) {
-            throw new AssertionError("every wire carries a plain message", e);
+        FrameWriter out = writer;
+        if (out == null
+                || !requests.isEmpty()
+                || !credit.covers(length)
+                || !out.writeMessage(flags, tag, data, buffer, offset, length)) {
+            return false;
         }
-        notePromise();
-        flushOrGather(requireNonNull(open));
+        credit.spendHeader();
+        credit.spendBytes(length);
+        if (gathers || !promised) {
+            notePromise();
+            flushOrGather();
+        }
         return true;
     }
 
-    /** Does a one-sided operation at once and without frames, if it can. */
-    boolean runNow(Op op) {
-        DirectAccess direct = open == null ? null : open.direct();
-        if (direct == null
-                || (op.flags & Frame.DATA) != 0
-                || !outbound.requests.isEmpty()
-                || !outbound.requests.allowsDirect()
-                || !direct.canRun(op)) {
-            return false;
-        }
-        core.services.operations.finish(op, direct.run(op));
-        return true;
+    /** The peer's region with this key, if it is mapped and an access now would keep its order. */
+    @Nullable
+    SharedBlock mappedRegion(long key) {
+        return direct != null && requests.isEmpty() && requests.allowsDirect() ? direct.find(key) : null;
     }
 
     void submit(Op op) {
         outbound.request(op);
-        Open up = open;
-        if (up != null) {
+        if (loan != null) {
             try {
-                if (!outbound.pump(up.loan(), up.direct())) {
+                if (!outbound.pump(loan, direct)) {
                     wantOutput();
                 }
-                flushOrGather(up);
+                flushOrGather();
             } catch (ProtocolException e) {
                 fail(e);
             }
@@ -197,8 +195,8 @@ final class Session extends Source {
     }
 
     // The first write after a pass leaves at once. Those that follow it are gathered until the next.
-    private void flushOrGather(Open up) {
-        if (up.gathers() && flushedInPass == loop.pass()) {
+    private void flushOrGather() {
+        if (gathers && flushedInPass == loop.pass()) {
             wantOutput();
         } else {
             flushedInPass = loop.pass();
@@ -207,36 +205,36 @@ final class Session extends Source {
     }
 
     void flush() {
-        if (open != null && !flush(open)) {
+        if (connection != null && !flushLink()) {
             wantOutput();
         }
     }
 
-    private boolean flush(Open up) {
-        boolean flushed = up.link().flush();
+    private boolean flushLink() {
+        boolean flushed = link().flush();
         promiseUnflushed &= !flushed;
         return flushed;
     }
 
     @Override
     protected boolean service() {
-        Open up = requireNonNull(open);
+        Inbound in = requireNonNull(inbound);
         try {
-            boolean worked = outputDue && write(up);
-            if (up.inbound().poll()) {
+            boolean worked = outputDue && write();
+            if (in.poll()) {
                 heard = true;
-                up.loan().topUpIfLow();
+                requireNonNull(loan).topUpIfLow();
                 if (outputDue) {
-                    write(up);
+                    write();
                 }
-                if (up.inbound().heardGoodbye()) {
+                if (in.heardGoodbye()) {
                     peerClosed();
                 }
                 return true;
             }
             return worked;
         } catch (EOFException e) {
-            if (!up.connection().codec().traits().goodbye() && up.inbound().isBetweenFrames()) {
+            if (!requireNonNull(connection).codec().traits().goodbye() && in.isBetweenFrames()) {
                 peerClosed();
             } else {
                 fail(e);
@@ -247,14 +245,14 @@ final class Session extends Source {
         return true;
     }
 
-    private boolean write(Open up) throws ProtocolException {
+    private boolean write() throws ProtocolException {
         long before = outbound.bytesWritten();
-        boolean idle = outbound.pump(up.loan(), up.direct());
-        outputDue = !flush(up) || !idle;
+        boolean idle = outbound.pump(requireNonNull(loan), direct);
+        outputDue = !flushLink() || !idle;
         if (!outputDue && outbound.isGoodbyeSent() && !outputShut) {
             outputShut = true;
-            up.link().shutdownOutput();
-            if (!promised || up.link().outlivesClose()) {
+            link().shutdownOutput();
+            if (!promised || link().outlivesClose()) {
                 loop.defer(this::cancel);
             }
         }
@@ -263,27 +261,25 @@ final class Session extends Source {
 
     @Override
     protected boolean arm() {
-        Open up = requireNonNull(open);
-        return up.link().arm(!up.inbound().isStalled());
+        return link().arm(!requireNonNull(inbound).isStalled());
     }
 
     // Only a peer with automatic progress is asked for heartbeats: any other may be busy, and is judged by its link.
     private void tick() {
-        Open up = open;
-        if (up == null) {
+        if (connection == null) {
             return;
         }
-        if (up.direct() != null) {
-            up.direct().forgetClosed();
+        if (direct != null) {
+            direct.forgetClosed();
         }
-        if (heard || up.inbound().isStalled() || !up.connection().peer().answersHeartbeats()) {
+        if (heard || requireNonNull(inbound).isStalled() || !connection.peer().answersHeartbeats()) {
             heard = false;
             pinged = false;
             watchdog.feed();
         } else if (!pinged) {
             pinged = true;
             watchdog.feed();
-            outbound.requests.credit.askForHeartbeat();
+            credit.askForHeartbeat();
             wantOutput();
         }
     }
@@ -298,14 +294,14 @@ final class Session extends Source {
     }
 
     void stopFilling(Op op) {
-        if (open != null) {
-            open.inbound().stopFilling(op);
+        if (inbound != null) {
+            inbound.stopFilling(op);
         }
     }
 
     void revoke(long key) {
-        if (open != null) {
-            open.inbound().revoke(key);
+        if (inbound != null) {
+            inbound.revoke(key);
         }
     }
 
@@ -314,7 +310,7 @@ final class Session extends Source {
         closing = true;
         outbound.sayGoodbye();
         wantOutput();
-        if (open == null && outbound.requests.isEmpty()) {
+        if (connection == null && requests.isEmpty()) {
             cancel();
         }
     }
@@ -330,12 +326,7 @@ final class Session extends Source {
 
     /** Ends at the linger's end, or at the user's word. */
     void cancel() {
-        if (ending == null
-                && closing
-                && outputShut
-                && promised
-                && open != null
-                && !open.link().outlivesClose()) {
+        if (ending == null && closing && outputShut && promised && !link().outlivesClose()) {
             core.services.log.log(
                     Level.WARNING,
                     () -> peer + " did not confirm within " + Settings.LINGER + " that it has all that was sent");
@@ -384,14 +375,14 @@ final class Session extends Source {
         loop.retire(this);
         watchdog.stop();
         stopDialling();
-        Open up = open;
-        if (up != null) {
-            up.link().close();
-            up.loan().close();
-            up.inbound().deliveries.failAll(why.status(), cause);
-            up.inbound().remoteAccess.close();
-            if (up.direct() != null) {
-                up.direct().close();
+        writer = null;
+        if (inbound != null) {
+            link().close();
+            requireNonNull(loan).close();
+            inbound.deliveries.failAll(why.status(), cause);
+            inbound.remoteAccess.close();
+            if (direct != null) {
+                direct.close();
             }
         }
         boolean lostPromise = outbound.failAll(why.status(), cause) || promiseUnflushed;

@@ -1,7 +1,5 @@
 package dev.weft.kit.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weft.Counter;
 import dev.weft.Operation;
 import dev.weft.Options;
@@ -9,6 +7,7 @@ import dev.weft.Peer;
 import dev.weft.Status;
 import dev.weft.kit.loop.EventLoop;
 import dev.weft.kit.memory.Cursor;
+import dev.weft.kit.memory.SharedBlock;
 import dev.weft.kit.wire.Frame;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -18,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Transmitter {
     private static final Options NEEDS_RECORD =
             Options.TRANSMIT_COMPLETE.and(Options.DELIVERY_COMPLETE).and(Options.FENCE);
+    private static final Options NEEDS_FRAME = Options.DATA.and(Options.FENCE);
     private static final Options SILENT = Options.INJECT.and(Options.QUIET);
 
     private final EndpointCore core;
@@ -79,20 +79,48 @@ final class Transmitter {
                     || !session.sendNow(flags, tag, data, buffer, offset, length)) {
                 return queue(to, buffer, offset, length, flags, tag, data, options, context);
             }
-            if (options.has(SILENT)) {
-                core.tally.count(Operation.SEND, true);
-            } else {
-                Op op = operations.acquire(sends, Operation.SEND, context);
-                op.peer = to;
-                op.tag = tag;
-                op.offset = offset;
-                op.length = length;
-                operations.finish(op, Status.OK);
-            }
+            completeNow(to, Operation.SEND, Status.OK, offset, length, tag, 0, options, context);
             return true;
         } finally {
             loop.unlock();
         }
+    }
+
+    /** With the lock held: the mapped region on which such an operation can be done during its call, if there is one. */
+    @Nullable
+    SharedBlock mappedRegion(Peer peer, long key, Options options) {
+        core.checkOpen();
+        Session session = core.own(peer).session;
+        return session == null || options.has(NEEDS_FRAME) || options.trigger() != null || !sends.hasRoom()
+                ? null
+                : session.mappedRegion(key);
+    }
+
+    /** Ends an operation that was done during its call. */
+    void completeNow(
+            Peer peer,
+            Operation operation,
+            Status status,
+            int offset,
+            int length,
+            long tag,
+            long value,
+            Options options,
+            @Nullable Object context) {
+        if (options.has(SILENT) && status == Status.OK) {
+            core.tally.count(operation, true);
+            return;
+        }
+        Op op = operations.acquire(sends, operation, context);
+        op.peer = (RemotePeer) peer;
+        op.offset = offset;
+        op.length = length;
+        op.tag = tag;
+        op.data = value;
+        if (status != Status.OK) {
+            op.options = options;
+        }
+        operations.finish(op, status);
     }
 
     private boolean queue(
@@ -190,14 +218,8 @@ final class Transmitter {
     }
 
     void submit(Op op) {
-        Session session = requireNonNull(op.peer).session;
         Counter trigger = op.options.trigger();
-        if (trigger == null && session != null && op.operation != Operation.SEND && session.runNow(op)) {
-            return;
-        }
-        if (op.detail().isShortcut) {
-            AtomicValues.stageShortcut(operations, op);
-        } else if (op.options.has(Options.INJECT) && op.detail().staging == null) {
+        if (op.options.has(Options.INJECT) && op.detail().staging == null) {
             operations.stagePayload(op);
         }
         if (trigger == null) {

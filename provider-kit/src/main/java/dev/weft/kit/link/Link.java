@@ -67,7 +67,7 @@ public interface Link extends AutoCloseable {
     boolean arm(boolean wantInput);
 
     /**
-     * Whether a poll only reads memory. Such a link is polled for as long as it is busy, and armed when it goes quiet.
+     * Whether a poll only reads memory, and a commit needs no flush. Such a link is polled for as long as it is busy, and armed when it goes quiet.
      * Any other must run its callback whether armed or not, unless it was last armed without {@code wantInput}.
      */
     default boolean pollsMemory() {

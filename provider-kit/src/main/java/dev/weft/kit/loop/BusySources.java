@@ -34,7 +34,9 @@ final class BusySources {
         for (int i = 0; i < count; i++) {
             Source source = sources[i];
             if ((source.pollsMemory || source.signalled || kernelCount == 1) && !source.retired) {
-                source.signalled = false;
+                if (source.signalled) {
+                    source.signalled = false;
+                }
                 if (source.service()) {
                     source.worked = true;
                     any = true;

@@ -28,7 +28,8 @@ public final class EventLoop implements Reactor {
 
     private static final long SPIN_WITHOUT_YIELD_NS = 3_000;
     private static final long QUICK_PASSES_NS = 50_000;
-    private static final int MAX_PASSES_PER_CLOCK = 64;
+    private static final int MAX_PASSES_PER_CLOCK = 128;
+    private static final int MAX_SKIPPED_PASSES = 7;
 
     /** What a thread waits for. The argument saves a lambda for each wait. */
     @FunctionalInterface
@@ -47,6 +48,7 @@ public final class EventLoop implements Reactor {
 
     private long pass;
     private long callerPasses;
+    private boolean passWanted;
     private int passesPerClock = 1;
     private int passesUntilClock;
     private long clockNs = System.nanoTime();
@@ -133,6 +135,7 @@ public final class EventLoop implements Reactor {
     /** Has the source served in the next pass. */
     public void signal(Source source) {
         busy.signal(source);
+        passWanted = true;
         wakeSleeper();
     }
 
@@ -144,6 +147,7 @@ public final class EventLoop implements Reactor {
     @Override
     public void defer(Runnable task) {
         deferred.add(task);
+        passWanted = true;
         wakeSleeper();
     }
 
@@ -158,11 +162,19 @@ public final class EventLoop implements Reactor {
         runPass();
     }
 
+    /** For a caller that has results to read already: skips the pass if one has just run, and nothing has asked for one. */
+    public void progressUnlessRecent() {
+        if (passWanted || (--passesUntilClock & MAX_SKIPPED_PASSES) == 0 || passesUntilClock <= 0) {
+            progress();
+        }
+    }
+
     private boolean runPass() {
         if (closed) {
             return false;
         }
         pass++;
+        passWanted = false;
         if (--passesUntilClock <= 0) {
             keepTime();
         } else if (busy.needSelector() && !sleeping) {

@@ -25,9 +25,11 @@ public final class Chain<T extends Chain.Node<T>> {
         @Nullable
         Chain<T> chain;
 
+        boolean chained;
+
         /** Whether it is in a chain. */
         public final boolean isChained() {
-            return chain != null;
+            return chained;
         }
     }
 
@@ -54,18 +56,19 @@ public final class Chain<T extends Chain.Node<T>> {
 
     /** Whether the node is a member. */
     public boolean contains(T node) {
-        return node.chain == this;
+        return node.chained && node.chain == this;
     }
 
     /** Appends a node that is in no chain. */
     public void add(T node) {
         T last = tail;
-        node.chain = this;
-        node.previous = last;
-        if (last == null) {
+        enter(node);
+        node.next = null;
+        if (head == null) {
             head = node;
         } else {
-            last.next = node;
+            node.previous = last;
+            requireNonNull(last).next = node;
         }
         tail = node;
     }
@@ -73,7 +76,7 @@ public final class Chain<T extends Chain.Node<T>> {
     /** Puts a node that is in no chain before all others. */
     public void addFirst(T node) {
         T first = head;
-        node.chain = this;
+        enter(node);
         node.next = first;
         if (first == null) {
             tail = node;
@@ -83,24 +86,31 @@ public final class Chain<T extends Chain.Node<T>> {
         head = node;
     }
 
+    // Reference stores are the cost here. So a node keeps its links when it leaves, the head's link back is stale,
+    // and so is the tail of an empty chain.
+    private void enter(T node) {
+        if (node.chain != this) {
+            node.chain = this;
+        }
+        node.chained = true;
+    }
+
     /** Takes the node out of the chain that it is in, and returns that chain. */
     public static <T extends Node<T>> Chain<T> remove(T node) {
         Chain<T> chain = requireNonNull(node.chain);
-        T previous = node.previous;
         T next = node.next;
-        if (previous == null) {
+        node.chained = false;
+        if (chain.head == node) {
             chain.head = next;
-        } else {
-            previous.next = next;
+            return chain;
         }
+        T previous = requireNonNull(node.previous);
+        previous.next = next;
         if (next == null) {
             chain.tail = previous;
         } else {
             next.previous = previous;
         }
-        node.previous = null;
-        node.next = null;
-        node.chain = null;
         return chain;
     }
 }

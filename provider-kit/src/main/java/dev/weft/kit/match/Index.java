@@ -5,7 +5,7 @@ import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Chains by tag and source. Two pairs may share a key, so a reader checks each member that it finds. */
-final class Index<T extends Chain.Node<T>> {
+class Index<T extends Chain.Node<T>> {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private final Long2ObjectHashMap<Chain<T>> chains = new Long2ObjectHashMap<>();
@@ -22,14 +22,13 @@ final class Index<T extends Chain.Node<T>> {
         return tag ^ (source * GOLDEN_RATIO);
     }
 
-    @Nullable
-    T first(long tag, long source) {
+    final @Nullable T first(long tag, long source) {
         long key = key(tag, source);
         Chain<T> chain = latest.key == key ? latest : chains.get(key);
         return chain == null ? null : chain.first();
     }
 
-    void add(long tag, long source, T node) {
+    final void file(long tag, long source, T node) {
         long key = key(tag, source);
         if (latest.key != key) {
             turnTo(key);
@@ -48,7 +47,7 @@ final class Index<T extends Chain.Node<T>> {
         latest = chain;
     }
 
-    void remove(T node) {
+    final void unfile(T node) {
         Chain<T> chain = Chain.remove(node);
         if (chain != latest) {
             dropIfEmpty(chain);

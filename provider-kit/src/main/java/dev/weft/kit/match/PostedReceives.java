@@ -3,11 +3,12 @@ package dev.weft.kit.match;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Receives that wait for a message. The oldest that matches wins.
+ * Receives that wait for a message. The oldest that matches wins. It is itself the index of those with an exact
+ * tag, which saves each message a load.
  *
  * @param <T> the receives
  */
-public final class PostedReceives<T extends PostedReceives.Entry<T>> {
+public final class PostedReceives<T extends PostedReceives.Entry<T>> extends Index<T> {
     /** The source of a receive that takes any peer's message. No peer has this number. */
     public static final long ANY_SOURCE = 0;
 
@@ -20,43 +21,48 @@ public final class PostedReceives<T extends PostedReceives.Entry<T>> {
         long wantedTag;
         long ignore;
         long source;
-        long order;
+        /** Rises from one receive to the next: the oldest has the lowest. */
+        public long sequence;
     }
 
-    private final Index<T> exact = new Index<>();
     private final Chain<T> masked = new Chain<>();
-    private int directed;
-    private long posted;
+
+    /** How many receives have a source or a mask. With none, the first under a message's tag is its match. */
+    private int selective;
 
     static boolean matches(long wantedTag, long ignore, long wantedSource, long tag, long source) {
         return ((wantedTag ^ tag) & ~ignore) == 0 && (wantedSource == ANY_SOURCE || wantedSource == source);
     }
 
-    /** Adds a receive, as the youngest. */
+    /** Adds a receive, which must be the youngest. */
     public void add(T receive, long tag, long ignore, long source) {
         receive.wantedTag = tag;
         receive.ignore = ignore;
         receive.source = source;
-        receive.order = posted++;
-        directed += source == ANY_SOURCE ? 0 : 1;
         if (ignore == 0) {
-            exact.add(tag, source, receive);
+            file(tag, source, receive);
         } else {
             masked.add(receive);
+        }
+        if ((ignore | source) != 0) {
+            selective++;
         }
     }
 
     /** The receive that such a message matches. It stays until it is removed. */
     public @Nullable T find(long tag, long source) {
-        T best = oldest(exact.first(tag, ANY_SOURCE), null, tag, source);
-        if (directed > 0) {
-            best = oldest(exact.first(tag, source), best, tag, source);
-        }
-        return masked.isEmpty() ? best : oldest(masked.first(), best, tag, source);
+        T first = first(tag, ANY_SOURCE);
+        return selective == 0 ? first : findAmongAll(first, tag, source);
+    }
+
+    private @Nullable T findAmongAll(@Nullable T first, long tag, long source) {
+        T best = oldest(first, null, tag, source);
+        best = oldest(first(tag, source), best, tag, source);
+        return oldest(masked.first(), best, tag, source);
     }
 
     private @Nullable T oldest(@Nullable T first, @Nullable T best, long tag, long source) {
-        for (T each = first; each != null && (best == null || each.order < best.order); each = each.next) {
+        for (T each = first; each != null && (best == null || each.sequence < best.sequence); each = each.next) {
             if (matches(each.wantedTag, each.ignore, each.source, tag, source)) {
                 return each;
             }
@@ -66,9 +72,11 @@ public final class PostedReceives<T extends PostedReceives.Entry<T>> {
 
     /** Removes a receive that was added. */
     public void remove(T receive) {
-        directed -= receive.source == ANY_SOURCE ? 0 : 1;
+        if ((receive.ignore | receive.source) != 0) {
+            selective--;
+        }
         if (receive.ignore == 0) {
-            exact.remove(receive);
+            unfile(receive);
         } else {
             Chain.remove(receive);
         }

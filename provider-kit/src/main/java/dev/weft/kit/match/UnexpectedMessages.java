@@ -44,8 +44,8 @@ public final class UnexpectedMessages<T> {
         entry.tag = tag;
         entry.source = source;
         byArrival.add(entry.byArrival);
-        byTag.add(tag, PostedReceives.ANY_SOURCE, entry.byTag);
-        byTagAndSource.add(tag, source, entry.byTagAndSource);
+        byTag.file(tag, PostedReceives.ANY_SOURCE, entry.byTag);
+        byTagAndSource.file(tag, source, entry.byTagAndSource);
     }
 
     /** The message that such a receive matches. It stays until it is removed. */
@@ -65,7 +65,7 @@ public final class UnexpectedMessages<T> {
     /** Removes a message that was added. */
     public void remove(Entry<T> entry) {
         Chain.remove(entry.byArrival);
-        byTag.remove(entry.byTag);
-        byTagAndSource.remove(entry.byTagAndSource);
+        byTag.unfile(entry.byTag);
+        byTagAndSource.unfile(entry.byTagAndSource);
     }
 }

@@ -44,10 +44,25 @@ public final class Cursor {
     /** Copies between buffers, even if a user has lowered a limit since the range was checked. */
     public static void copy(ByteBuffer from, int fromOffset, ByteBuffer to, int toOffset, int length) {
         try {
-            to.put(toOffset, from, fromOffset, length);
+            if (length >= Long.BYTES && length <= 2 * Long.BYTES) {
+                copyTwoWords(from, fromOffset, to, toOffset, length - Long.BYTES);
+            } else {
+                to.put(toOffset, from, fromOffset, length);
+            }
         } catch (IndexOutOfBoundsException limitWasLowered) {
             to.duplicate().clear().put(toOffset, from.duplicate().clear(), fromOffset, length);
         }
+    }
+
+    // A bulk copy has a fixed cost of several words. The two may overlap.
+    private static void copyTwoWords(ByteBuffer from, int fromOffset, ByteBuffer to, int toOffset, int secondAt) {
+        boolean sameOrder = from.order() == to.order();
+        long first = from.getLong(fromOffset);
+        if (secondAt > 0) {
+            long second = from.getLong(fromOffset + secondAt);
+            to.putLong(toOffset + secondAt, sameOrder ? second : Long.reverseBytes(second));
+        }
+        to.putLong(toOffset, sameOrder ? first : Long.reverseBytes(first));
     }
 
     /** Starts at a range of one buffer. */

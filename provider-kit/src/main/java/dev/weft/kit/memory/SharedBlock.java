@@ -103,6 +103,13 @@ public final class SharedBlock {
         return Rights.check(memory, rights, needed, offset, length) == Status.OK && isOpen();
     }
 
+    /** Orders an access before all later ones, and tells whether the region stayed open for it. */
+    public Status finishAccess() {
+        VarHandle.releaseFence();
+        VarHandle.acquireFence();
+        return isOpen() ? Status.OK : Status.REGION_CLOSED;
+    }
+
     /** Whether the owner has not closed the region. */
     public boolean isOpen() {
         return (long) LONGS.getVolatile(header, 0) == generation;

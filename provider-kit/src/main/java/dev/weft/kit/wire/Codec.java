@@ -36,6 +36,21 @@ public interface Codec {
      */
     int encode(Frame frame, ByteBuffer out, int offset) throws ProtocolException;
 
+    /** As {@link #encode}, for a message that needs no confirmation: the frame that must be quickest. */
+    int encodeMessage(int flags, long tag, long data, int length, ByteBuffer out, int offset) throws ProtocolException;
+
+    /** Takes plain messages straight from the bytes. */
+    @FunctionalInterface
+    interface MessageTaker {
+        /** Returns false if the message must go the long way, as a frame. */
+        boolean take(int flags, long tag, long data, ByteBuffer in, int offset, int length);
+    }
+
+    /** A short cut: if the bytes start with a whole plain message and the taker takes it, returns its size; else 0. */
+    default int passMessage(ByteBuffer in, int offset, int available, MessageTaker taker) {
+        return 0;
+    }
+
     /**
      * Reads a header, and returns its size; 0 if more bytes are needed.
      *

@@ -52,6 +52,7 @@ public final class LibfabricCodec implements Codec {
     private final Long2ObjectHashMap<Slot> ourOffersBySlot = new Long2ObjectHashMap<>();
     private final Long2ObjectHashMap<Slot> theirOffersBySlot = new Long2ObjectHashMap<>();
     private final Long2LongHashMap ourSlotsById = new Long2LongHashMap(-1);
+    private final Frame plainMessage = new Frame();
     private int sequence;
 
     /**
@@ -78,6 +79,16 @@ public final class LibfabricCodec implements Codec {
     @Override
     public boolean canOffer(int flags) {
         return rendezvous && (flags & Frame.TAGGED) != 0 && ourOffersBySlot.size() < LAST_SLOT;
+    }
+
+    @Override
+    public int encodeMessage(int flags, long tag, long data, int length, ByteBuffer out, int offset)
+            throws ProtocolException {
+        plainMessage.flags = flags;
+        plainMessage.tag = tag;
+        plainMessage.data = data;
+        plainMessage.payloadBytes = length;
+        return encode(plainMessage, out, offset);
     }
 
     @Override

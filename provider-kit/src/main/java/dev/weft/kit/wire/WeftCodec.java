@@ -90,23 +90,30 @@ public final class WeftCodec implements Codec {
     }
 
     @Override
-    public int encode(Frame frame, ByteBuffer out, int offset) {
-        long base = (long) frame.payloadBytes << 32 | (long) frame.flags << 8;
+    public int encodeMessage(int flags, long tag, long data, int length, ByteBuffer out, int offset) {
         int at = offset + BASE_BYTES;
-        if (frame.has(Frame.TAGGED)) {
-            out.putLong(at, frame.tag);
+        out.putLong(offset, (long) length << 32 | (long) flags << 8);
+        if ((flags & Frame.TAGGED) != 0) {
+            out.putLong(at, tag);
             at += 8;
         }
-        if (frame.has(Frame.DATA)) {
-            out.putLong(at, frame.data);
+        if ((flags & Frame.DATA) != 0) {
+            out.putLong(at, data);
             at += 8;
         }
-        if (frame.kind != Frame.Kind.MESSAGE || frame.has(~PLAIN_FLAGS)) {
-            base |= KINDS.indexOf(frame.kind) | STATUSES.indexOf(frame.status) << 16 | frame.ranges.count() << 24;
-            at = encodeRest(frame, out, at);
-        }
-        out.putLong(offset, base);
         return at - offset;
+    }
+
+    @Override
+    public int encode(Frame frame, ByteBuffer out, int offset) {
+        int plainBytes = encodeMessage(frame.flags, frame.tag, frame.data, frame.payloadBytes, out, offset);
+        if (frame.kind == Frame.Kind.MESSAGE && !frame.has(~PLAIN_FLAGS)) {
+            return plainBytes;
+        }
+        out.put(offset, (byte) KINDS.indexOf(frame.kind))
+                .put(offset + 2, (byte) STATUSES.indexOf(frame.status))
+                .put(offset + 3, (byte) frame.ranges.count());
+        return encodeRest(frame, out, offset + plainBytes) - offset;
     }
 
     private static int encodeRest(Frame frame, ByteBuffer out, int at) {
@@ -118,26 +125,62 @@ public final class WeftCodec implements Codec {
     }
 
     @Override
+    public int passMessage(ByteBuffer in, int offset, int available, MessageTaker taker) {
+        if (available < BASE_BYTES) {
+            return 0;
+        }
+        long base = in.getLong(offset);
+        int flags = flagsOf(base);
+        int headerBytes = plainBytes(flags);
+        int length = (int) (base >> 32);
+        boolean taken = isPlainMessage(base)
+                && length >= 0
+                && length <= available - headerBytes
+                && taker.take(
+                        flags, tagOf(flags, in, offset), dataOf(flags, in, offset), in, offset + headerBytes, length);
+        return taken ? headerBytes + length : 0;
+    }
+
+    @Override
     public int decode(ByteBuffer in, int offset, int available, Frame frame) throws ProtocolException {
         if (available < BASE_BYTES) {
             return 0;
         }
         long base = in.getLong(offset);
-        int flags = (int) base >> 8 & 0xff;
-        int plainBytes = BASE_BYTES + 8 * Integer.bitCount(flags & PLAIN_FLAGS);
+        int flags = flagsOf(base);
+        int plainBytes = plainBytes(flags);
         if (available < plainBytes) {
             return 0;
         }
-        frame.flags = flags;
+        frame.reset(Frame.Kind.MESSAGE, flags, 0);
         frame.payloadBytes = Frame.checkedLength(base >> 32);
-        frame.tag = (flags & Frame.TAGGED) == 0 ? 0 : in.getLong(offset + BASE_BYTES);
-        frame.data = (flags & Frame.DATA) == 0 ? 0 : in.getLong(offset + plainBytes - 8);
-        if (((int) base & ~(PLAIN_FLAGS << 8)) == 0) {
-            frame.kind = Frame.Kind.MESSAGE;
+        frame.tag = tagOf(flags, in, offset);
+        frame.data = dataOf(flags, in, offset);
+        if (isPlainMessage(base)) {
             return plainBytes;
         }
         int restBytes = decodeRest((int) base, in, offset + plainBytes, available - plainBytes, frame);
         return restBytes == 0 ? 0 : plainBytes + restBytes;
+    }
+
+    private static int flagsOf(long base) {
+        return (int) base >> 8 & 0xff;
+    }
+
+    private static boolean isPlainMessage(long base) {
+        return ((int) base & ~(PLAIN_FLAGS << 8)) == 0;
+    }
+
+    private static int plainBytes(int flags) {
+        return BASE_BYTES + 8 * Integer.bitCount(flags & PLAIN_FLAGS);
+    }
+
+    private static long tagOf(int flags, ByteBuffer in, int offset) {
+        return (flags & Frame.TAGGED) == 0 ? 0 : in.getLong(offset + BASE_BYTES);
+    }
+
+    private static long dataOf(int flags, ByteBuffer in, int offset) {
+        return (flags & Frame.DATA) == 0 ? 0 : in.getLong(offset + plainBytes(flags) - 8);
     }
 
     private static int decodeRest(int base, ByteBuffer in, int at, int available, Frame frame)

@@ -63,6 +63,7 @@ class MatchingTest {
                     unexpected.remove(expected.entry);
                 } else {
                     receives.add(receive);
+                    receive.sequence = step;
                     posted.add(receive, receive.tag, receive.mask, receive.from);
                 }
             } else {
