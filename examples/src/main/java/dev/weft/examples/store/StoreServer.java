@@ -11,6 +11,7 @@ import dev.weft.EndpointType;
 import dev.weft.Fabrics;
 import dev.weft.Hints;
 import dev.weft.MemoryRegion;
+import dev.weft.Status;
 import dev.weft.TaggedReceiver;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -29,6 +30,7 @@ public final class StoreServer {
     private final Endpoint endpoint;
     private final MemoryRegion table;
     private final ByteBuffer request = ByteBuffer.allocate(Slot.BYTES);
+    private boolean closed;
 
     private StoreServer(Endpoint endpoint) {
         this.endpoint = endpoint;
@@ -45,7 +47,7 @@ public final class StoreServer {
             StoreServer server = new StoreServer(endpoint);
             server.awaitRequest();
             System.out.println(endpoint.address());
-            while (true) {
+            while (!server.closed) {
                 endpoint.completions().await(server::serve, Duration.ofDays(1));
             }
         }
@@ -56,6 +58,10 @@ public final class StoreServer {
     }
 
     private void serve(Completion received) {
+        if (received.status() == Status.CANCELLED) {
+            closed = true; // The JVM is exiting, and has closed the endpoint.
+            return;
+        }
         if (received.ok()) {
             request.limit(received.length());
             byte[] answer = received.tag() == OPEN ? table.remote().toBytes() : new byte[] {(byte) (put() ? 1 : 0)};
