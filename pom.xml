@@ -20,6 +20,7 @@
     <module>provider-kit</module>
     <module>provider-sockets</module>
     <module>provider-shm</module>
+    <module>provider-udp</module>
     <module>tests</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -56,6 +57,11 @@
       </dependency>
       <dependency>
         <groupId>dev.weft</groupId>
+        <artifactId>weft-provider-udp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weft</groupId>
         <artifactId>weft-tests</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -63,6 +69,11 @@
         <groupId>org.agrona</groupId>
         <artifactId>agrona</artifactId>
         <version>2.6.0</version>
+      </dependency>
+      <dependency>
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna-jpms</artifactId>
+        <version>5.19.1</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

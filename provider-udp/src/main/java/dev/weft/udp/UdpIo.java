@@ -1,0 +1,23 @@
+package dev.weft.udp;
+
+import java.util.Locale;
+
+/** The ways to drive a socket: the values of {@link UdpProvider#IO}. */
+public enum UdpIo {
+    /** {@link #NATIVE} where it works, and else {@link #NIO}. */
+    AUTO,
+    /** Linux's batched calls through JNA, with segmentation offload where the kernel has it. */
+    NATIVE,
+    /** Linux's batched calls alone, for drivers whose offload is faulty. */
+    MMSG,
+    /** Java's own calls, one for each datagram. */
+    NIO;
+
+    static UdpIo parse(String text) {
+        try {
+            return valueOf(text.toUpperCase(Locale.ROOT));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("expected auto, native, mmsg or nio", e);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.weft.udp.socket;
+
+import dev.weft.Address;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.DatagramChannel;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The form that moves many datagrams in one system call. It must not be used once its channel is closed. */
+final class LinuxSocket implements PacketSocket {
+    private static final int SLOTS = 8;
+    private static final int SLOT_BYTES = 1 << 16;
+    private static final int KNOWN_SOURCES = 1024;
+
+    private static final int MSG_DONTWAIT = 0x40;
+    private static final int EIO = 5;
+    private static final int EAGAIN = 11;
+    private static final int SO_DOMAIN = 39;
+    private static final int AF_INET6 = 10;
+    private static final int SO_MEMINFO = 55;
+    private static final int SK_MEMINFO_DROPS = 8;
+    private static final int IP_MTU_DISCOVER = 10;
+    private static final int IPV6_MTU_DISCOVER = 23;
+    private static final int IPV6_MULTICAST_ALL = 29;
+
+    /** Never fragment, and pay no heed to ICMP, which anyone can forge and many networks drop. */
+    private static final int PMTUDISC_PROBE = 3;
+
+    @SuppressWarnings("ArrayRecordComponent") // sources are never compared
+    private record Source(byte[] name, InetSocketAddress address) {}
+
+    private final int fd;
+    private final boolean ipv6;
+    private final ByteBuffer output = ByteBuffer.allocateDirect(SLOT_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private final ByteBuffer input =
+            ByteBuffer.allocateDirect(SLOTS * SLOT_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private final long outputAddress = Libc.addressOf(output);
+    private final Messages outgoing = new Messages(MAX_SEGMENTS);
+    private final Messages incoming = new Messages(SLOTS);
+    private final byte[] sourceName = new byte[Messages.NAME_BYTES];
+    private final @Nullable Source[] sources = new Source[KNOWN_SOURCES];
+    private boolean offloads;
+    private int batch = 1;
+    private int slot;
+
+    LinuxSocket(DatagramChannel channel, boolean offload) throws IOException {
+        fd = Descriptors.of(channel);
+        ipv6 = Libc.option(fd, Libc.SOL_SOCKET, SO_DOMAIN, 0) == AF_INET6;
+        if (ipv6) {
+            // Java 17 leaves this on, and then a socket hears the groups that others on its port have joined.
+            Libc.setOption(fd, Libc.SOL_IPV6, IPV6_MULTICAST_ALL, 0);
+        }
+        offloads = offload && Messages.enableOffload(fd);
+        for (int i = 0; i < SLOTS; i++) {
+            incoming.setData(i, Libc.addressOf(input) + (long) i * SLOT_BYTES, SLOT_BYTES);
+            incoming.prepareToReceive(i);
+        }
+    }
+
+    @Override
+    public ByteBuffer sendBuffer() {
+        return output;
+    }
+
+    // Linux takes an IPv4 name on a socket that serves both families.
+    @Override
+    public Route routeTo(InetSocketAddress destination) {
+        byte[] name = Address.of("udp", destination).toSocketAddressBytes();
+        return (length, segmentBytes) ->
+                length <= segmentBytes ? sendOne(name, length) : sendMany(name, length, segmentBytes);
+    }
+
+    private boolean sendOne(byte[] name, int length) throws IOException {
+        outgoing.setName(0, name);
+        return Libc.sendto(fd, outputAddress, length, MSG_DONTWAIT, outgoing.nameAddress(0), name.length) >= 0
+                || fullOrThrow(Libc.errno());
+    }
+
+    private boolean sendMany(byte[] name, int length, int segmentBytes) throws IOException {
+        int step = offloads ? length : segmentBytes;
+        int count = 0;
+        for (int at = 0; at < length; at += step, count++) {
+            outgoing.setName(count, name);
+            outgoing.setData(count, outputAddress + at, Math.min(step, length - at));
+            outgoing.setSegmentBytes(count, offloads ? segmentBytes : 0);
+        }
+        int sent = Libc.sendmmsg(fd, outgoing.address(), count, MSG_DONTWAIT);
+        if (sent >= 0) {
+            return sent == count;
+        }
+        int errno = Libc.errno();
+        if (errno == EIO && offloads) {
+            offloads = false; // This is how Linux refuses a device that cannot compute checksums.
+            return sendMany(name, length, segmentBytes);
+        }
+        return fullOrThrow(errno);
+    }
+
+    private static boolean fullOrThrow(int errno) throws IOException {
+        if (errno != EAGAIN) {
+            throw Libc.failure(errno);
+        }
+        return false;
+    }
+
+    // The first datagram after a quiet spell is handed over without the kernel looking for a second.
+    @Override
+    public int receive(Receiver receiver) {
+        int messages = Libc.recvmmsg(fd, incoming.address(), batch, MSG_DONTWAIT, 0);
+        batch = messages > 0 ? SLOTS : 1;
+        int count = 0;
+        for (slot = 0; slot < messages; slot++) {
+            int length = incoming.receivedBytes(slot);
+            int segmentBytes = incoming.receivedSegmentBytes(slot);
+            incoming.prepareToReceive(slot);
+            int at = 0;
+            do {
+                receiver.receive(input, slot * SLOT_BYTES + at, Math.min(segmentBytes, length - at));
+                at += segmentBytes;
+                count++;
+            } while (at < length);
+        }
+        return count;
+    }
+
+    @Override
+    public InetSocketAddress source() {
+        incoming.getName(slot, sourceName);
+        int hash = (Arrays.hashCode(sourceName) * 0x9e3779b9) >>> 16;
+        // Each name has two places, so that two senders that take turns do not evict each other.
+        int first = hash % KNOWN_SOURCES;
+        for (int i = 0; i < 2; i++) {
+            Source known = sources[first ^ i];
+            if (known != null && Arrays.equals(known.name(), sourceName)) {
+                return known.address();
+            }
+        }
+        InetSocketAddress address =
+                Address.fromSocketAddressBytes("udp", sourceName).toSocketAddress();
+        sources[first ^ 1] = sources[first] == null ? sources[first ^ 1] : sources[first];
+        sources[first] = new Source(sourceName.clone(), address);
+        return address;
+    }
+
+    @Override
+    public boolean forbidFragments() {
+        return Libc.setOption(fd, Libc.SOL_IP, IP_MTU_DISCOVER, PMTUDISC_PROBE)
+                && (!ipv6 || Libc.setOption(fd, Libc.SOL_IPV6, IPV6_MTU_DISCOVER, PMTUDISC_PROBE));
+    }
+
+    @Override
+    public long drops() {
+        return Integer.toUnsignedLong(Libc.option(fd, Libc.SOL_SOCKET, SO_MEMINFO, SK_MEMINFO_DROPS));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.weft.udp.socket;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketOption;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.DatagramChannel;
+import java.nio.channels.UnsupportedAddressTypeException;
+import org.jspecify.annotations.Nullable;
+
+/** The form that runs wherever Java does. It makes one system call for each datagram. */
+final class NioSocket implements PacketSocket {
+    private static final int MAX_BATCH = 32;
+
+    private final DatagramChannel channel;
+    private final ByteBuffer output = allocate();
+    private final ByteBuffer input = allocate();
+    private @Nullable InetSocketAddress source;
+    private int batch = 1;
+
+    NioSocket(DatagramChannel channel) {
+        this.channel = channel;
+    }
+
+    private static ByteBuffer allocate() {
+        return ByteBuffer.allocateDirect(1 << 16).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    @Override
+    public ByteBuffer sendBuffer() {
+        return output;
+    }
+
+    @Override
+    public Route routeTo(InetSocketAddress destination) {
+        return (length, segmentBytes) -> send(destination, length, segmentBytes);
+    }
+
+    private boolean send(InetSocketAddress destination, int length, int segmentBytes) throws IOException {
+        try {
+            do {
+                channel.send(output.limit(Math.min(output.position() + segmentBytes, length)), destination);
+            } while (!output.hasRemaining() && output.position() < length);
+            return output.position() == length;
+        } catch (UnsupportedAddressTypeException e) {
+            throw new IOException("Address family not supported by protocol", e);
+        } finally {
+            output.clear();
+        }
+    }
+
+    // The first datagram after a quiet spell is handed over without a second call to look for more.
+    @Override
+    public int receive(Receiver receiver) {
+        int count = 0;
+        while (count < batch && receiveOne()) {
+            receiver.receive(input, 0, input.position());
+            count++;
+        }
+        batch = count == 0 ? 1 : MAX_BATCH;
+        return count;
+    }
+
+    private boolean receiveOne() {
+        try {
+            source = (InetSocketAddress) channel.receive(input.clear());
+            return source != null;
+        } catch (IOException aboutAnEarlierSend) {
+            return false;
+        }
+    }
+
+    @Override
+    public InetSocketAddress source() {
+        return requireNonNull(source);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // the option is a Boolean, and has no constant before Java 19
+    public boolean forbidFragments() throws IOException {
+        for (SocketOption<?> option : channel.supportedOptions()) {
+            if (option.name().equals("IP_DONTFRAGMENT")) {
+                channel.setOption((SocketOption<Boolean>) option, true);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public long drops() {
+        return 0;
+    }
+}

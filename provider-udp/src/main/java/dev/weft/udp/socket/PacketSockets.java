@@ -1,0 +1,37 @@
+package dev.weft.udp.socket;
+
+import dev.weft.Log;
+import dev.weft.udp.UdpIo;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.channels.DatagramChannel;
+import java.util.Set;
+
+/** Chooses the form of a socket. JNA is loaded only when a native one is opened. */
+public final class PacketSockets {
+    private PacketSockets() {}
+
+    /** Starts to drive a bound channel that does not block. */
+    public static PacketSocket open(UdpIo io, DatagramChannel channel, Log log) throws IOException {
+        if (io == UdpIo.NIO || (io == UdpIo.AUTO && !isSupportedLinux())) {
+            return new NioSocket(channel);
+        }
+        if (!isSupportedLinux()) {
+            throw new IOException("native UDP needs Linux on x86-64 or AArch64: set FI_UDP_IO=nio");
+        }
+        try {
+            return new LinuxSocket(channel, io != UdpIo.MMSG);
+        } catch (IOException | LinkageError | IllegalCallerException e) {
+            if (io != UdpIo.AUTO) {
+                throw new IOException("native UDP is not available: " + e, e);
+            }
+            log.log(Level.WARNING, () -> "using NIO, which is slower, since native UDP is not available: " + e);
+            return new NioSocket(channel);
+        }
+    }
+
+    private static boolean isSupportedLinux() {
+        return "Linux".equals(System.getProperty("os.name"))
+                && Set.of("amd64", "aarch64").contains(System.getProperty("os.arch"));
+    }
+}

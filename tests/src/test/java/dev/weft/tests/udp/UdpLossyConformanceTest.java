@@ -1,0 +1,60 @@
+package dev.weft.tests.udp;
+
+import dev.weft.AddressFormat;
+import dev.weft.Discovery;
+import dev.weft.EndpointType;
+import dev.weft.Fabrics;
+import dev.weft.Hints;
+import dev.weft.Info;
+import dev.weft.kit.TransportProvider;
+import dev.weft.kit.link.Reactor;
+import dev.weft.kit.link.Transport;
+import dev.weft.tests.ConformanceKit;
+import dev.weft.tests.Mode;
+import dev.weft.udp.UdpProvider;
+import dev.weft.udp.link.UdpTransport;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The kit on RDM over a network that loses a tenth of all datagrams, and repeats and reorders others. */
+class UdpLossyConformanceTest extends ConformanceKit {
+    private static final AtomicLong SEEDS = new AtomicLong();
+
+    @Override
+    protected Hints hints() {
+        return Hints.of(EndpointType.RDM)
+                .provider("udp")
+                .domain("lo")
+                .addressFormat(AddressFormat.IPV4)
+                .set(UdpProvider.MTU, 9000);
+    }
+
+    /** Rule 3.9's case for manual progress never polls its sender again, and only a poll can resend what was lost. */
+    @Override
+    protected Set<Mode> modes() {
+        return Set.of(Mode.SAFE_AUTO, Mode.DOMAIN_AUTO, Mode.SMALLEST_QUEUES);
+    }
+
+    @Override
+    protected Discovery discover(Hints hints) {
+        return Fabrics.discover(hints, List.of(new LossyProvider()));
+    }
+
+    private static final class LossyProvider extends TransportProvider {
+        @Override
+        public String name() {
+            return "udp";
+        }
+
+        @Override
+        public void discover(Hints hints, Findings findings) {
+            new UdpProvider().discover(hints, findings);
+        }
+
+        @Override
+        protected Transport openTransport(Info info, Reactor reactor) {
+            return new UdpTransport(info, reactor, socket -> new LossySocket(socket, SEEDS.incrementAndGet()));
+        }
+    }
+}
