@@ -9,7 +9,7 @@ import java.nio.channels.DatagramChannel;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The form that moves many datagrams in one system call. It must not be used once its channel is closed. */
+/** The form that moves many datagrams in one system call. */
 final class LinuxSocket implements PacketSocket {
     private static final int SLOTS = 8;
     private static final int SLOT_BYTES = 1 << 16;
@@ -32,6 +32,7 @@ final class LinuxSocket implements PacketSocket {
     @SuppressWarnings("ArrayRecordComponent") // sources are never compared
     private record Source(byte[] name, InetSocketAddress address) {}
 
+    private final DatagramChannel channel;
     private final int fd;
     private final boolean ipv6;
     private final ByteBuffer output = ByteBuffer.allocateDirect(SLOT_BYTES).order(ByteOrder.LITTLE_ENDIAN);
@@ -47,6 +48,7 @@ final class LinuxSocket implements PacketSocket {
     private int slot;
 
     LinuxSocket(DatagramChannel channel, boolean offload) throws IOException {
+        this.channel = channel;
         fd = Descriptors.of(channel);
         ipv6 = Libc.option(fd, Libc.SOL_SOCKET, SO_DOMAIN, 0) == AF_INET6;
         if (ipv6) {
@@ -60,6 +62,11 @@ final class LinuxSocket implements PacketSocket {
         }
     }
 
+    /** After the close, the number may be another file's. */
+    private int openFd() {
+        return channel.isOpen() ? fd : -1;
+    }
+
     @Override
     public ByteBuffer sendBuffer() {
         return output;
@@ -69,14 +76,10 @@ final class LinuxSocket implements PacketSocket {
     @Override
     public Route routeTo(InetSocketAddress destination) {
         byte[] name = Address.of("udp", destination).toSocketAddressBytes();
-        return (length, segmentBytes) ->
-                length <= segmentBytes ? sendOne(name, length) : sendMany(name, length, segmentBytes);
-    }
-
-    private boolean sendOne(byte[] name, int length) throws IOException {
-        outgoing.setName(0, name);
-        return Libc.sendto(fd, outputAddress, length, MSG_DONTWAIT, outgoing.nameAddress(0), name.length) >= 0
-                || fullOrThrow(Libc.errno());
+        // JNA's call costs about 0.2 us more than NIO's, which shows when there is only one datagram.
+        return (length, segmentBytes) -> length <= segmentBytes
+                ? NioSocket.send(channel, output, destination, length, segmentBytes)
+                : sendMany(name, length, segmentBytes);
     }
 
     private boolean sendMany(byte[] name, int length, int segmentBytes) throws IOException {
@@ -87,7 +90,7 @@ final class LinuxSocket implements PacketSocket {
             outgoing.setData(count, outputAddress + at, Math.min(step, length - at));
             outgoing.setSegmentBytes(count, offloads ? segmentBytes : 0);
         }
-        int sent = Libc.sendmmsg(fd, outgoing.address(), count, MSG_DONTWAIT);
+        int sent = Libc.sendmmsg(openFd(), outgoing.address(), count, MSG_DONTWAIT);
         if (sent >= 0) {
             return sent == count;
         }
@@ -96,10 +99,6 @@ final class LinuxSocket implements PacketSocket {
             offloads = false; // This is how Linux refuses a device that cannot compute checksums.
             return sendMany(name, length, segmentBytes);
         }
-        return fullOrThrow(errno);
-    }
-
-    private static boolean fullOrThrow(int errno) throws IOException {
         if (errno != EAGAIN) {
             throw Libc.failure(errno);
         }
@@ -109,7 +108,7 @@ final class LinuxSocket implements PacketSocket {
     // The first datagram after a quiet spell is handed over without the kernel looking for a second.
     @Override
     public int receive(Receiver receiver) {
-        int messages = Libc.recvmmsg(fd, incoming.address(), batch, MSG_DONTWAIT, 0);
+        int messages = Libc.recvmmsg(openFd(), incoming.address(), batch, MSG_DONTWAIT, 0);
         batch = messages > 0 ? SLOTS : 1;
         int count = 0;
         for (slot = 0; slot < messages; slot++) {
@@ -153,6 +152,6 @@ final class LinuxSocket implements PacketSocket {
 
     @Override
     public long drops() {
-        return Integer.toUnsignedLong(Libc.option(fd, Libc.SOL_SOCKET, SO_MEMINFO, SK_MEMINFO_DROPS));
+        return Integer.toUnsignedLong(Libc.option(openFd(), Libc.SOL_SOCKET, SO_MEMINFO, SK_MEMINFO_DROPS));
     }
 }

@@ -40,7 +40,7 @@ final class Messages {
         memory = ByteBuffer.allocateDirect(count * (HEADER_BYTES + PARTS_BYTES)).order(ByteOrder.nativeOrder());
         address = Libc.addressOf(memory);
         for (int i = 0; i < count; i++) {
-            memory.putLong(i * HEADER_BYTES + MSG_NAME, nameAddress(i))
+            memory.putLong(i * HEADER_BYTES + MSG_NAME, address + parts(i) + NAME)
                     .putLong(i * HEADER_BYTES + MSG_IOV, address + parts(i) + IOV_BASE)
                     .putLong(i * HEADER_BYTES + MSG_IOVLEN, 1)
                     .putLong(i * HEADER_BYTES + MSG_CONTROL, address + parts(i) + CMSG_LEN);
@@ -53,10 +53,6 @@ final class Messages {
 
     long address() {
         return address;
-    }
-
-    long nameAddress(int index) {
-        return address + parts(index) + NAME;
     }
 
     void setData(int index, long dataAddress, int length) {

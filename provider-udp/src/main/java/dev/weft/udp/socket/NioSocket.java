@@ -36,10 +36,12 @@ final class NioSocket implements PacketSocket {
 
     @Override
     public Route routeTo(InetSocketAddress destination) {
-        return (length, segmentBytes) -> send(destination, length, segmentBytes);
+        return (length, segmentBytes) -> send(channel, output, destination, length, segmentBytes);
     }
 
-    private boolean send(InetSocketAddress destination, int length, int segmentBytes) throws IOException {
+    static boolean send(
+            DatagramChannel channel, ByteBuffer output, InetSocketAddress destination, int length, int segmentBytes)
+            throws IOException {
         try {
             do {
                 channel.send(output.limit(Math.min(output.position() + segmentBytes, length)), destination);

@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * One end of some flows that run side by side: {@code send|receive HOST BYTES PROVIDER...}. The receiver checks every
  * byte. Once one flow is complete, it prints the seconds since all were under way, and the bytes of each in that time.
+ * The property {@code wildcard} gives an address for the sender to bind.
  */
 final class Flows {
     private static final int MESSAGE_BYTES = 32 * 1024;
@@ -44,6 +45,9 @@ final class Flows {
         for (int i = 3; i < arguments.length; i++) {
             Address receiver = new Address(arguments[i], arguments[1], 7400 + i);
             Hints hints = Hints.of(EndpointType.RDM).provider(arguments[i]).domain("eth");
+            if (System.getProperty("wildcard") != null) {
+                hints = hints.bind(new Address(arguments[i], System.getProperty("wildcard"), 0));
+            }
             Endpoint endpoint = Fabrics.open(sends ? hints.to(receiver) : hints.bind(receiver));
             AtomicLong bytes = new AtomicLong();
             moved.add(bytes);

@@ -95,11 +95,16 @@ class NetworkTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"native, " + Lab.B_IPV4, "native, " + Lab.B_IPV6, "nio, " + Lab.B_IPV4})
-    void aNarrowPathIsCrossedWithoutFragments(String io, String host) throws IOException, InterruptedException {
+    @CsvSource({
+        "-Dweft.udp.io=native, " + Lab.B_IPV4,
+        "-Dweft.udp.io=native, " + Lab.B_IPV6,
+        "-Dweft.udp.io=nio, " + Lab.B_IPV4,
+        "-Dwildcard=::, " + Lab.B_IPV4
+    })
+    void aNarrowPathIsCrossedWithoutFragments(String option, String host) throws IOException, InterruptedException {
         lab.router.shell("ip link set to_b mtu 1300");
         lab.b.shell("ip link set eth mtu 1300");
-        flow("path MTU 1300, " + io, List.of("-Dweft.udp.io=" + io), host, 4 * MIB, "udp");
+        flow("path MTU 1300, " + option, List.of(option), host, 4 * MIB, "udp");
         assertThat(lab.a.fragments() + lab.router.fragments() + lab.b.fragments())
                 .isZero();
     }
