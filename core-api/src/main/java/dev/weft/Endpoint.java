@@ -113,7 +113,8 @@ public interface Endpoint extends Receiver, AutoCloseable {
      * has not ended by then completes as {@link Status#CANCELLED}, and no buffer is touched after the call returns. A
      * normal exit of the JVM closes endpoints that have automatic progress.
      *
-     * @throws FabricException after closing, if something that was injected or had completed could not be sent
+     * @throws FabricException after closing, if something that was injected or had completed could not be sent, or if the peer
+     * did not confirm more than its own socket buffer holds
      */
     @Override
     void close();

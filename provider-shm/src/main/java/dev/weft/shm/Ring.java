@@ -48,7 +48,11 @@ final class Ring {
     }
 
     static int span(int length) {
-        return (HEADER_BYTES + length + ALIGNMENT - 1) & -ALIGNMENT;
+        return align(HEADER_BYTES + length);
+    }
+
+    static int align(int at) {
+        return (at + ALIGNMENT - 1) & -ALIGNMENT;
     }
 
     static int maxFrameBytes(int ringBytes) {

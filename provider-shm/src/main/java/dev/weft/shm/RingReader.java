@@ -10,6 +10,9 @@ final class RingReader {
     /** Room goes back in a few large steps, so that the writer's copy of the position stays in its cache. */
     private static final int ROOM_RETURNS_PER_LAP = 8;
 
+    private static final int MAX_BATCH_FRAMES = 16;
+
+    private final int[] spans = new int[2 * MAX_BATCH_FRAMES];
     private final ByteBuffer memory;
     private final int start;
     private final int ringBytes;
@@ -34,39 +37,48 @@ final class RingReader {
         return Ring.lapOf(Ring.getAcquire(memory, start + index)) == lap;
     }
 
-    /**
-     * Hands over frames until there are none, the reader leaves some bytes, or it is time to {@link #returnRoom}.
-     * Returns how far it moved.
-     */
+    /** Hands over a batch of frames, and returns how far it moved. */
     int poll(Link.Reader reader) throws IOException {
-        ByteBuffer ring = memory;
-        int moved = 0;
-        while (!isRoomDue()) {
-            int at = index;
-            long header = Ring.getAcquire(ring, start + at);
-            if (Ring.lapOf(header) != lap) {
-                break;
-            }
-            int length = (int) header;
-            int skipped = takenOfFrame;
-            if (length <= skipped || length > ringBytes - at - Ring.ALIGNMENT - Ring.HEADER_BYTES) {
-                moved += wrap(length);
-                continue;
-            }
-            int taken = reader.read(ring, start + at + Ring.HEADER_BYTES + skipped, length - skipped);
-            moved += taken;
-            if (skipped + taken < length) {
-                takenOfFrame = skipped + taken;
-                break;
-            }
-            takenOfFrame = 0;
-            index = at + Ring.span(length);
+        if (!hasFrame()) {
+            return 0;
         }
-        return moved;
+        int count = findFrames();
+        if (count == 0) {
+            return wrap() + poll(reader);
+        }
+        int before = index + takenOfFrame;
+        int whole = reader.readAll(memory, spans, count);
+        if (whole > 0) {
+            index = Ring.align(spans[2 * whole - 1] - start);
+        }
+        takenOfFrame = whole == count ? 0 : spans[2 * whole] - (start + index + Ring.HEADER_BYTES);
+        return index + takenOfFrame - before;
     }
 
-    private int wrap(int length) throws ProtocolException {
-        if (length != Ring.WRAP) {
+    private int findFrames() {
+        ByteBuffer ring = memory;
+        int lastAt = start + ringBytes - Ring.ALIGNMENT;
+        int dueAt = start + Math.max(roomDueAt, index + 1);
+        int count = 0;
+        for (int at = start + index; count < MAX_BATCH_FRAMES && at < dueAt; count++) {
+            long header = Ring.getAcquire(ring, at);
+            int length = (int) header;
+            at += Ring.HEADER_BYTES;
+            if (Ring.lapOf(header) != lap || length <= 0 || length > lastAt - at) {
+                break;
+            }
+            spans[2 * count] = at;
+            spans[2 * count + 1] = at + length;
+            at = Ring.align(at + length);
+        }
+        spans[0] += takenOfFrame;
+        return count;
+    }
+
+    private int wrap() throws ProtocolException {
+        int length = (int) memory.getLong(start + index);
+
+        if (length != Ring.WRAP || index == 0) {
             throw new ProtocolException("the ring holds a frame of " + length + " bytes, which cannot be");
         }
         int skipped = ringBytes - index;

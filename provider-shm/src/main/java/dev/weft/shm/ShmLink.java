@@ -158,11 +158,17 @@ final class ShmLink implements Link {
             armed = false;
             Ring.setRelease(memory, ownWakeRequestAt, 0L);
         }
-        int moved = ring.poll(consumer);
-        for (int batch = 1; ring.isRoomDue(); batch++) {
-            ring.returnRoom();
-            wakePeerIfAsked(WAKE_ON_ROOM);
-            moved += batch < BATCHES_PER_POLL ? ring.poll(consumer) : 0;
+        int moved = 0;
+        for (int batch = 0; batch < BATCHES_PER_POLL; batch++) {
+            int step = ring.poll(consumer);
+            moved += step;
+            if (ring.isRoomDue()) {
+                ring.returnRoom();
+                wakePeerIfAsked(WAKE_ON_ROOM);
+            }
+            if (step == 0 || !ring.hasFrame()) {
+                break;
+            }
         }
         if (moved == 0 && peerIsGone) {
             throw new EOFException("the connection was closed");

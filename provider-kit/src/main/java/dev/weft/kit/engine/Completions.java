@@ -19,6 +19,7 @@ final class Completions implements CompletionQueue, Child {
     private @Nullable Op last;
     private int size;
     private final EventLoop.Goal hasNews = this::hasNews;
+    private boolean closing;
     private boolean closed;
 
     Completions(Services services) {
@@ -30,12 +31,18 @@ final class Completions implements CompletionQueue, Child {
     }
 
     void add(Op op) {
-        if (size++ == 0) {
-            first = op;
+        add(op, op, 1);
+    }
+
+    /** Appends a linked run of records. */
+    void add(Op runFirst, Op runLast, int count) {
+        if (size == 0) {
+            first = runFirst;
         } else {
-            requireNonNull(last).following = op;
+            requireNonNull(last).linkTo(runFirst);
         }
-        last = op;
+        last = runLast;
+        size += count;
         loop.goalsChanged();
     }
 
@@ -67,6 +74,7 @@ final class Completions implements CompletionQueue, Child {
             checkReadable();
             loop.await(hasNews, wakeups.answered() + room.appearances(), room.collect() ? Duration.ZERO : timeout);
             wakeups.answer();
+            room.collect();
             return deliver(handler, Integer.MAX_VALUE);
         } finally {
             loop.unlock();
@@ -74,11 +82,11 @@ final class Completions implements CompletionQueue, Child {
     }
 
     private boolean hasNews(long signalsAtStart) {
-        return size > 0 || isClosed() || wakeups.asked() + room.appearances() != signalsAtStart;
+        return size > 0 || isFinished() || wakeups.asked() + room.appearances() != signalsAtStart;
     }
 
     private void checkReadable() {
-        if (isClosed() && size == 0) {
+        if (isFinished() && size == 0) {
             throw new IllegalStateException("the completion queue is closed");
         }
     }
@@ -87,22 +95,37 @@ final class Completions implements CompletionQueue, Child {
     private int deliver(CompletionHandler handler, int limit) {
         int ready = Math.min(limit, size);
         int count = 0;
-        for (; count < ready && size > 0; count++) {
-            Op op = requireNonNull(first);
-            if (--size > 0) {
-                first = op.following;
+        Op firstRead = first;
+        Op lastRead = null;
+        try {
+            while (count < ready && size > 0) {
+                Op op = requireNonNull(first);
+                size--;
+                first = op.next();
+                operations.release(op);
+                if (lastRead != null) {
+                    lastRead.linkTo(op);
+                }
+                lastRead = op;
+                count++;
+                handOver(op, handler);
             }
-            operations.release(op);
-            loop.unlock();
-            try {
-                handler.onCompletion(op);
-            } finally {
-                loop.lock();
-                operations.recycle(op);
+            return count;
+        } finally {
+            if (lastRead != null) {
+                operations.recycle(requireNonNull(firstRead), lastRead, count);
             }
         }
-        room.collect();
-        return count;
+    }
+
+    private void handOver(Op op, CompletionHandler handler) {
+        loop.unlock();
+        try {
+            handler.onCompletion(op);
+        } finally {
+            loop.lock();
+            op.clear();
+        }
     }
 
     @Override
@@ -117,6 +140,11 @@ final class Completions implements CompletionQueue, Child {
 
     @Override
     public boolean isClosed() {
+        return closing || loop.isClosed();
+    }
+
+    /** Closing cancels operations, whose completions are still to come. */
+    private boolean isFinished() {
         return closed || loop.isClosed();
     }
 
@@ -124,6 +152,7 @@ final class Completions implements CompletionQueue, Child {
     public void close() {
         loop.run(() -> {
             try {
+                closing = true;
                 services.close(member -> member.dependsOn(this));
             } finally {
                 closed = true;

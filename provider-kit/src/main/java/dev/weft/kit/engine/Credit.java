@@ -17,6 +17,9 @@ final class Credit {
     private boolean dry;
     private boolean askedForBytes;
     private boolean askDue;
+    private boolean returnDue;
+    private int returnedHeaders;
+    private long returnedBytes;
 
     /** For a wire that has no credits. */
     void makeUnlimited() {
@@ -64,6 +67,15 @@ final class Credit {
         bytes += grant.length;
         dry = grant.has(Frame.DRY);
         askedForBytes &= askDue;
+        if (grant.has(Frame.RETURN)) {
+            int spare = (int) Math.max(headers - Loan.FLOOR_HEADERS, 0);
+            headers -= spare;
+            returnedHeaders += spare;
+            returnedBytes += bytes;
+            bytes = 0;
+            returnDue = true;
+            askDue = true;
+        }
     }
 
     void askForHeartbeat() {
@@ -75,11 +87,15 @@ final class Credit {
     }
 
     void describeAsk(Frame frame) {
-        frame.reset(Frame.Kind.NEED, 0, 0);
+        frame.reset(Frame.Kind.NEED, returnDue ? Frame.RETURN : 0, returnedBytes);
+        frame.position = returnedHeaders;
         frame.length = askedForBytes ? 1 : 0;
     }
 
     void askSent() {
+        returnDue = false;
+        returnedHeaders = 0;
+        returnedBytes = 0;
         askDue = false;
     }
 }

@@ -3,30 +3,21 @@ package dev.weft.kit.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.FabricException;
-import dev.weft.Operation;
 import dev.weft.Status;
-import dev.weft.kit.match.PostedReceives;
 import dev.weft.kit.memory.Cursor;
-import dev.weft.kit.wire.Codec;
 import dev.weft.kit.wire.Frame;
 import java.net.ProtocolException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Brings one connection's messages to the receive queue. A {@code start} method returns null when there is no room. */
-final class Deliveries implements Op.Holder, Codec.MessageTaker {
+final class Deliveries implements Op.Holder {
     private final RemotePeer peer;
     private final Loan loan;
     private final Session session;
     private final Inbox inbox;
     private final Operations operations;
-    private final PostedReceives<Op> postedPlain;
-    private final PostedReceives<Op> postedTagged;
-    private final Completions completions;
-    private final Tally tally;
-    private final long source;
     private final Cursor nowhere;
     private final Cursor staged = new Cursor();
 
@@ -45,37 +36,8 @@ final class Deliveries implements Op.Holder, Codec.MessageTaker {
         this.nowhere = nowhere;
         peer = session.peer;
         inbox = peer.core.inbox;
-        postedPlain = inbox.posted(0);
-        postedTagged = inbox.posted(Frame.TAGGED);
-        completions = inbox.account.completions;
-        tally = peer.tally;
-        source = peer.number;
-        operations = peer.core.services.operations;
-    }
 
-    /**
-     * Delivers a message that is all here to a plain receive that is long enough, if that is its match. It reads all
-     * that it needs before it writes anything, which lets the processor overlap the loads.
-     */
-    @Override
-    public boolean take(int flags, long tag, long data, ByteBuffer in, int offset, int length) {
-        PostedReceives<Op> posted = (flags & Frame.TAGGED) == 0 ? postedPlain : postedTagged;
-        Op receive = posted.find(tag, source);
-        if (receive == null || receive.hasDetail || receive.length < length) {
-            return false;
-        }
-        RemotePeer from = peer;
-        Loan lent = loan;
-        Completions queue = completions;
-        Tally counters = tally;
-        Cursor.copy(in, offset, requireNonNull(receive.buffer), receive.offset, length);
-        posted.remove(receive);
-        receive.match(from, flags, tag, data, length);
-        receive.letGo();
-        lent.pass(1, Loan.byteCost(length));
-        queue.add(receive);
-        counters.count(Operation.RECEIVE, true);
-        return true;
+        operations = peer.core.services.operations;
     }
 
     @Nullable

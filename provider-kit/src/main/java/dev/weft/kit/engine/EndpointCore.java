@@ -31,7 +31,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An endpoint's state, and the life of its sessions. {@link EngineEndpoint} is its face. */
-final class EndpointCore implements Member {
+final class EndpointCore implements Member, Receives.Owner {
     private static final SecureRandom RANDOM = new SecureRandom();
 
     final Services services;
@@ -54,6 +54,10 @@ final class EndpointCore implements Member {
 
     @Nullable
     Address boundAddress;
+
+    /** What a receive from any peer means: on a MSG endpoint with its own queue, one that ends with the connection. */
+    @Nullable
+    RemotePeer anySource;
 
     /** Carries all traffic, in place of sessions, if the messages are plain datagrams. */
     @Nullable
@@ -145,7 +149,13 @@ final class EndpointCore implements Member {
                 + " belongs to another endpoint: insert its address into this one");
     }
 
-    void checkOpen() {
+    @Override
+    public @Nullable RemotePeer resolve(@Nullable Peer source) {
+        return source == null ? anySource : own(source);
+    }
+
+    @Override
+    public void checkOpen() {
         if (closing) {
             throw new IllegalStateException("the endpoint is closed");
         }
@@ -225,7 +235,7 @@ final class EndpointCore implements Member {
         if (lostPromise) {
             losses.add(peer + " ("
                     + (why.status() == Status.CANCELLED
-                            ? "it was not taken within " + Settings.LINGER
+                            ? "it was not confirmed within " + Settings.LINGER
                             : why.cause().getMessage())
                     + ")");
         }
@@ -243,6 +253,7 @@ final class EndpointCore implements Member {
         if (closing) {
             return;
         }
+        services.loop.runDeferred();
         closing = true;
         closingSinceNs = System.nanoTime();
         if (sends.isUsed()) {

@@ -139,7 +139,7 @@ final class EngineAtomics implements Atomics {
         transmitter.checkSize(length, options);
         if (results != null) {
             EngineRma.checkFetching(options);
-            Receiving.checkWritable(results);
+            Receives.checkWritable(results);
         }
         loop.lock();
         try {

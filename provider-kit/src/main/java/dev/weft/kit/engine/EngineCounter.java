@@ -115,6 +115,7 @@ final class EngineCounter implements Counter, Child, Member, Op.Holder {
         loop.lock();
         try {
             checkOpen("counter");
+            fire();
             successes = (fromZero ? 0 : successes) + amount;
             if (fromZero) {
                 failures = 0;
@@ -157,6 +158,7 @@ final class EngineCounter implements Counter, Child, Member, Op.Holder {
 
     @Override
     public List<String> finishClose() {
+        fire();
         closed = true;
         while (!waiting.isEmpty()) {
             abort(waiting.element(), Status.CANCELLED, null);

@@ -24,7 +24,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An endpoint as its user sees it. */
-final class EngineEndpoint extends Receiving implements Endpoint {
+final class EngineEndpoint extends PlainReceives implements Endpoint {
     private final EngineDomain domain;
     private final EndpointCore core;
     private final Services services;
@@ -38,33 +38,21 @@ final class EngineEndpoint extends Receiving implements Endpoint {
     /** The other end of a MSG endpoint. */
     private final @Nullable RemotePeer connected;
 
-    /** What a receive from any peer means: on a MSG endpoint with its own queue, one that ends with the connection. */
-    private final @Nullable RemotePeer anySource;
-
     EngineEndpoint(EngineDomain domain, EndpointCore core, boolean ownsFabric, @Nullable RemotePeer connected) {
-        super(core.services, core.inbox);
+        super(core.services, core.inbox, core);
         this.domain = domain;
         this.core = core;
         this.ownsFabric = ownsFabric;
         this.connected = connected;
         services = core.services;
-        anySource = core.sharedInbox == null ? connected : null;
+        core.anySource = core.sharedInbox == null ? connected : null;
         transmitter = new Transmitter(core);
-        tagged = services.info.offer().capabilities().contains(Capability.TAGGED) ? new TaggedMessages() : null;
+        tagged = services.info.offer().capabilities().contains(Capability.TAGGED)
+                ? new TaggedMessages(core, transmitter)
+                : null;
         rma = new EngineRma(services.loop, transmitter);
         atomics = new EngineAtomics(services, transmitter);
         core.attach(this);
-    }
-
-    @Override
-    void checkOpen() {
-        core.checkOpen();
-    }
-
-    @Override
-    @Nullable
-    RemotePeer resolve(@Nullable Peer source) {
-        return source == null ? anySource : core.own(source);
     }
 
     @Override
@@ -194,7 +182,14 @@ final class EngineEndpoint extends Receiving implements Endpoint {
         return services.info.offer().type() + " endpoint " + core.address;
     }
 
-    private final class TaggedMessages extends TaggedReceiving implements Tagged {
+    private static final class TaggedMessages extends TaggedReceives implements Tagged {
+        private final Transmitter transmitter;
+
+        TaggedMessages(EndpointCore core, Transmitter transmitter) {
+            super(core.services, core.inbox, core);
+            this.transmitter = transmitter;
+        }
+
         @Override
         public boolean send(
                 Peer peer,

@@ -52,7 +52,7 @@ final class EngineRma implements Rma {
             Options options,
             @Nullable Object context) {
         checkFetching(options);
-        Receiving.checkWritable(buffer);
+        Receives.checkWritable(buffer);
         return post(Operation.READ, peer, region.key(), regionOffset, buffer, offset, length, 0, options, context);
     }
 
@@ -74,7 +74,7 @@ final class EngineRma implements Rma {
     public boolean read(
             Peer peer, List<RemoteRange> ranges, ByteBuffer[] buffers, Options options, @Nullable Object context) {
         checkFetching(options);
-        Receiving.checkWritable(buffers);
+        Receives.checkWritable(buffers);
         return post(Operation.READ, peer, List.copyOf(ranges), buffers, 0, options, context);
     }
 

@@ -28,6 +28,8 @@ final class Inbound implements Link.Reader {
     private final Loan loan;
     private final Frame frame = new Frame();
     private final Cursor nowhere = new Cursor();
+    private final int[] oneSpan = new int[2];
+    private final @Nullable MessageRuns runs;
     private Cursor sink = nowhere;
     private int payloadLeft;
     private boolean stalled;
@@ -39,6 +41,8 @@ final class Inbound implements Link.Reader {
         this.codec = codec;
         this.loan = loan;
         bulkPath = link.bulkPath();
+        Codec.PlainMessages plain = codec.plainMessages();
+        runs = plain == null ? null : new MessageRuns(plain, session.peer, loan);
         deliveries = new Deliveries(session, loan, nowhere);
         remoteAccess = new RemoteAccess(session, loan, link.sharedFiles() != null);
         answers = new Answers(session, direct, nowhere);
@@ -87,29 +91,44 @@ final class Inbound implements Link.Reader {
 
     @Override
     public int read(ByteBuffer in, int offset, int length) throws ProtocolException {
-        int taken = isBetweenFrames() && !heardGoodbye ? codec.passMessage(in, offset, length, deliveries) : 0;
-        return taken == length ? taken : taken + readFrames(in, offset + taken, length - taken);
+        oneSpan[0] = offset;
+        oneSpan[1] = offset + length;
+        return readAll(in, oneSpan, 1) == 1 ? length : oneSpan[0] - offset;
     }
 
-    private int readFrames(ByteBuffer in, int offset, int length) throws ProtocolException {
-        int at = offset;
-        int end = offset + length;
-        while (at < end && !stalled && !heardGoodbye) {
-            int bytes;
-            if (payloadLeft > 0) {
-                bytes = Math.min(payloadLeft, end - at);
-                sink.fill(in, at, bytes);
-                received(bytes);
-            } else if ((bytes = codec.passMessage(in, at, end - at, deliveries)) == 0) {
-                bytes = codec.decode(in, at, end - at, frame);
-                if (bytes == 0) {
+    @Override
+    public int readAll(ByteBuffer in, int[] spans, int count) throws ProtocolException {
+        int i = 0;
+        while (i < count && !stalled && !heardGoodbye) {
+            if (payloadLeft == 0 && runs != null) {
+                i = runs.deliver(in, spans, i, count);
+                if (i == count) {
                     break;
                 }
-                start();
             }
-            at += bytes;
+            int bytes = step(in, spans[2 * i], spans[2 * i + 1] - spans[2 * i]);
+            if (bytes == 0) {
+                break;
+            }
+            spans[2 * i] += bytes;
+            i += spans[2 * i] == spans[2 * i + 1] ? 1 : 0;
         }
-        return at - offset;
+        return i;
+    }
+
+    /** Takes one header, or what is here of one payload. */
+    private int step(ByteBuffer in, int at, int available) throws ProtocolException {
+        if (payloadLeft > 0) {
+            int bytes = Math.min(payloadLeft, available);
+            sink.fill(in, at, bytes);
+            received(bytes);
+            return bytes;
+        }
+        int headerBytes = codec.decode(in, at, available, frame);
+        if (headerBytes > 0) {
+            start();
+        }
+        return headerBytes;
     }
 
     private void received(int bytes) throws ProtocolException {
@@ -154,7 +173,7 @@ final class Inbound implements Link.Reader {
             case MAP -> remoteAccess.describe(frame);
             case REPLY -> answers.replied(frame);
             case CREDIT -> session.credited(frame);
-            case NEED -> loan.asked(frame.length != 0);
+            case NEED -> loan.asked(frame);
             default -> heardGoodbye = true;
         }
         return true;

@@ -36,7 +36,7 @@ final class Inbox implements Op.Holder {
         return (flags & Frame.TAGGED) == 0 ? postedPlain : postedTagged;
     }
 
-    private UnexpectedMessages<Arrival> unexpected(int flags) {
+    UnexpectedMessages<Arrival> unexpected(int flags) {
         return (flags & Frame.TAGGED) == 0 ? unexpectedPlain : unexpectedTagged;
     }
 
@@ -61,6 +61,13 @@ final class Inbox implements Op.Holder {
         if (source != null) {
             source.core.expect(receive);
         }
+        budget.resumeStalled();
+    }
+
+    /** The short form of {@link #post}, for a receive from any peer when no message waits. */
+    void await(PostedReceives<Op> posted, Op receive, long tag, long ignore) {
+        posted.add(receive, tag, ignore, PostedReceives.ANY_SOURCE);
+        receive.hold(this);
         budget.resumeStalled();
     }
 

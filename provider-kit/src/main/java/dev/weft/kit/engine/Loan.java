@@ -14,6 +14,8 @@ final class Loan {
     /** The header credit that every connection starts with, and can always return to, outside the budget. */
     static final int FLOOR_HEADERS = 64;
 
+    private static final int FIRST_WINDOW_HEADERS = 256;
+    private static final int FIRST_WINDOW_BYTES = 2 * Codec.EAGER_BYTES;
     private static final int MAX_WINDOW_HEADERS = 2048;
     private static final int MAX_WINDOW_BYTES = 8 << 20;
 
@@ -37,11 +39,20 @@ final class Loan {
     private int unsentHeaders;
     private long unsentBytes;
     private boolean grantDue;
+    private boolean recallDue;
+
+    /** The windows that the next top-up may have. They double with use, so an idle peer holds little. */
+    private int earnedHeaders = FIRST_WINDOW_HEADERS;
+
+    private long earnedBytes = FIRST_WINDOW_BYTES;
 
     Loan(Budget budget, Runnable onGrant) {
         this.budget = budget;
         this.onGrant = onGrant;
         budget.loans++;
+        if (budget.isHalfSpent()) {
+            budget.recallFor(this);
+        }
     }
 
     static int byteCost(int length) {
@@ -103,10 +114,35 @@ final class Loan {
     }
 
     /** The sender asks for an answer, and maybe for bytes. Those are lent only on demand, since most peers need none. */
-    void asked(boolean forBytes) {
+    void asked(Frame need) {
+        boolean forBytes = need.length != 0;
+        if (need.has(Frame.RETURN)) {
+            takeBack(need.position, need.id);
+        }
+        if (forBytes && !wantsBytes && budget.isHalfSpent()) {
+            budget.recallFor(this);
+        }
         wantsBytes |= forBytes;
         grantDue = true;
         topUp();
+    }
+
+    void recall() {
+        recallDue = true;
+        grantDue = true;
+        onGrant.run();
+    }
+
+    private void takeBack(int returnedHeaders, long returnedBytes) {
+        long freed = Math.max(0, Math.min(returnedBytes, bytes));
+        headers -= Math.min(returnedHeaders, headers);
+        bytes -= freed;
+        budget.freeBytes += freed;
+        wantsBytes = false;
+        earnedHeaders = FLOOR_HEADERS;
+        earnedBytes = FIRST_WINDOW_BYTES;
+        settle();
+        budget.offerToNextHungry();
     }
 
     void topUpIfLow() {
@@ -120,16 +156,16 @@ final class Loan {
         topUp();
     }
 
-    // Windows shrink as peers are added, so that about half of the budget stays free for whoever floods.
+    // Windows shrink as peers are added, so that busy peers leave half of the budget for whoever floods.
     private void topUp() {
         if (closed) {
             return;
         }
         settle();
         long share = 2L * budget.loans;
-        int windowHeaders = (int) Math.max(FLOOR_HEADERS, Math.min(budget.totalHeaders / share, MAX_WINDOW_HEADERS));
+        int windowHeaders = (int) Math.max(FLOOR_HEADERS, Math.min(budget.totalHeaders / share, earnedHeaders));
         long windowBytes =
-                wantsBytes ? Math.max(2 * Codec.EAGER_BYTES, Math.min(budget.totalBytes / share, MAX_WINDOW_BYTES)) : 0;
+                wantsBytes ? Math.max(FIRST_WINDOW_BYTES, Math.min(budget.totalBytes / share, earnedBytes)) : 0;
         lowHeaders = windowHeaders / 2;
         lowBytes = windowBytes / 2;
         long affordableHeaders = Math.max(FLOOR_HEADERS - headers - heldHeaders, 0) + Math.max(budget.freeHeaders, 0);
@@ -145,6 +181,16 @@ final class Loan {
         if (hungry && !queued) {
             queued = true;
             budget.hungry.add(this);
+            budget.recallFor(this);
+        }
+        if (moreHeaders > 0) {
+            earnedHeaders = Math.min(2 * earnedHeaders, MAX_WINDOW_HEADERS);
+        }
+        if (moreBytes > 0) {
+            earnedBytes = Math.min(2 * earnedBytes, MAX_WINDOW_BYTES);
+        }
+        if (moreBytes > 0 || (moreHeaders > 0 && headers > FLOOR_HEADERS)) {
+            budget.lenders.add(this);
         }
         grantDue |= moreHeaders > 0 || moreBytes > 0;
         if (grantDue) {
@@ -165,11 +211,13 @@ final class Loan {
 
     void describeGrant(Frame frame) {
         frame.reset(Frame.Kind.CREDIT, wantsBytes && bytes < Codec.EAGER_BYTES ? Frame.DRY : 0, 0);
+        frame.flags |= recallDue ? Frame.RETURN : 0;
         frame.position = unsentHeaders;
         frame.length = (int) Math.min(unsentBytes, Integer.MAX_VALUE);
     }
 
     void grantSent() {
+        recallDue = false;
         grantDue = false;
         unsentHeaders = 0;
         unsentBytes = 0;
@@ -184,6 +232,7 @@ final class Loan {
         bytes = 0;
         budget.loans--;
         budget.hungry.remove(this);
+        budget.lenders.remove(this);
         settle();
         budget.offerToNextHungry();
         budget.resumeStalled();

@@ -42,18 +42,18 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
     @Nullable
     Account account;
 
-    /** The next in a completion queue, or among the spare records. */
-    @Nullable
-    Op following;
-
     Operation operation = Operation.SEND;
     Options options = Options.NONE;
 
     @Nullable
     Object context;
 
+    /** The target, or the only source that a receive takes. */
     @Nullable
     RemotePeer peer;
+
+    private @Nullable RemotePeer lastSender;
+    private boolean matched;
 
     /** The one buffer that the user gave. */
     @Nullable
@@ -162,7 +162,9 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         if (operation != newOperation) {
             operation = newOperation;
         }
-        context = newContext;
+        if (newContext != null) {
+            context = newContext;
+        }
         sequence = newSequence;
     }
 
@@ -186,7 +188,10 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
 
     /** Makes this receive that of a message, which its buffer may be too short for. */
     void match(RemotePeer source, int messageFlags, long messageTag, long messageData, int messageBytes) {
-        peer = source;
+        if (lastSender != source) {
+            lastSender = source;
+        }
+        matched = true;
         flags = messageFlags;
         tag = messageTag;
         data = messageData;
@@ -203,6 +208,11 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         }
     }
 
+    @Nullable
+    RemotePeer otherEnd() {
+        return matched ? lastSender : peer;
+    }
+
     Status receivedStatus() {
         return messageLength > length ? Status.TRUNCATED : Status.OK;
     }
@@ -216,6 +226,7 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
     void clear() {
         context = null;
         peer = null;
+        matched = false;
         buffer = null;
         flags = 0;
         length = 0;
@@ -235,6 +246,7 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
     void scrub() {
         account = null;
         lastHolder = null;
+        lastSender = null;
     }
 
     @Override
@@ -261,7 +273,7 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         String sizes = status == Status.TRUNCATED ? ": " + messageLength + " bytes into " + length : "";
         return known != null
                 ? known
-                : new FabricException(status.description() + sizes + (peer == null ? "" : " (" + peer + ")"));
+                : new FabricException(status.description() + sizes + (peer() == null ? "" : " (" + peer() + ")"));
     }
 
     @Override
@@ -301,12 +313,12 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
 
     @Override
     public @Nullable Peer peer() {
-        return operation == Operation.MULTI_RECEIVE ? null : peer;
+        return operation == Operation.MULTI_RECEIVE ? null : otherEnd();
     }
 
     @Override
     public String toString() {
-        return operation + " " + status + ", " + length + " bytes, tag " + tag + ", peer " + peer + ", context "
+        return operation + " " + status + ", " + length + " bytes, tag " + tag + ", peer " + peer() + ", context "
                 + context;
     }
 }

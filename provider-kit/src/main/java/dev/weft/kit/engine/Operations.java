@@ -21,6 +21,7 @@ final class Operations {
     final StagingBuffers staging = new StagingBuffers();
     private final List<Op> all = new ArrayList<>();
     private @Nullable Op spare;
+    private int spareCount;
     private long posted;
 
     /** A record that counts against the account, which must have room. */
@@ -46,14 +47,26 @@ final class Operations {
     }
 
     private Op record(@Nullable Account account, Operation operation, @Nullable Object context) {
-        Op op = spare;
-        if (op == null) {
-            op = new Op();
-            all.add(op);
-        }
-        spare = op.following;
-        op.start(account, operation, context, posted++);
+        Op op = takeSpare();
+        op.start(account, operation, context, nextSequence());
         return op;
+    }
+
+    /** A record that the caller must {@link Op#start}. */
+    Op takeSpare() {
+        if (spareCount == 0) {
+            Op fresh = new Op();
+            all.add(fresh);
+            return fresh;
+        }
+        Op op = requireNonNull(spare);
+        spare = op.next();
+        spareCount--;
+        return op;
+    }
+
+    long nextSequence() {
+        return posted++;
     }
 
     /** Gives the record a staging buffer, which it keeps until it ends. */
@@ -126,7 +139,8 @@ final class Operations {
     }
 
     private static void count(Op op, Account account) {
-        (op.peer == null ? account.tally : op.peer.tally).count(op.operation, op.status == Status.OK);
+        RemotePeer peer = op.otherEnd();
+        (peer == null ? account.tally : peer.tally).count(op.operation, op.status == Status.OK);
     }
 
     /** Gives back the room that a completion took, now that it is being read. */
@@ -141,14 +155,21 @@ final class Operations {
 
     void recycle(Op op) {
         op.clear();
-        op.following = spare;
-        spare = op;
+        recycle(op, op, 1);
+    }
+
+    /** Takes back a linked run of cleared records. It keeps its order, so that its links serve again. */
+    void recycle(Op first, Op last, int count) {
+        last.linkTo(spare);
+        spare = first;
+        spareCount += count;
     }
 
     /** Keeps spare records from holding on to what has been closed. */
     void scrub() {
-        for (Op op = spare; op != null; op = op.following) {
-            op.scrub();
+        Op op = spare;
+        for (int i = 0; i < spareCount; i++, op = op.next()) {
+            requireNonNull(op).scrub();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.weft.kit.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.FabricException;
+import dev.weft.Operation;
 import dev.weft.Options;
 import dev.weft.Status;
 import dev.weft.kit.match.Chain;
@@ -231,7 +232,9 @@ final class Outbound implements Op.Holder {
 
     @Override
     public boolean canCancel(Op op) {
-        return op.account != null && !op.detail().started;
+        boolean writtenDirectly =
+                op.operation == Operation.WRITE && op.detail().ranges.count() == 0;
+        return op.account != null && !op.detail().started && !writtenDirectly;
     }
 
     @Override
@@ -252,6 +255,7 @@ final class Outbound implements Op.Holder {
             current = null;
         }
         session.stopFilling(op);
+        requests.abandon(op);
         finish(op, status, cause);
         if (peerWaits) {
             queueAnswer(operations.acquire(kind, id, status));
@@ -271,7 +275,7 @@ final class Outbound implements Op.Holder {
         Set<Op> left = new TreeSet<>(Comparator.comparingLong(op -> op.sequence));
         requests.collect(left);
         for (Chain<Op> chain : List.of(answers, transfers)) {
-            for (Op op = chain.first(); op != null; op = chain.after(op)) {
+            for (Op op = chain.first(); op != null; op = Chain.after(op)) {
                 left.add(op);
             }
         }

@@ -103,6 +103,9 @@ final class RemoteAccess {
 
     /** The bytes are taken from the region as they are sent. */
     void read(Frame frame) throws ProtocolException {
+        if (core.isClosing()) {
+            return; // A steady reader would put the goodbye off for ever. The goodbye fails this read.
+        }
         Op result = operations.acquire(Frame.Kind.RESULT, frame.id, check(frame.ranges, Rights.READ));
         if (result.status == Status.OK) {
             result.detail().ranges.set(frame.ranges);

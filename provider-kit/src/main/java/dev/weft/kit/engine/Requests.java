@@ -31,6 +31,9 @@ final class Requests {
     private long lastId;
     private int oneSidedInFlight;
 
+    /** An aborted operation that the peer may yet apply, or 0. The answer to a later one shows that it is past. */
+    private long abandonedId;
+
     Requests(Operations operations) {
         this.operations = operations;
     }
@@ -50,7 +53,13 @@ final class Requests {
 
     /** Whether a one-sided operation that bypasses the link would keep its order. */
     boolean allowsDirect() {
-        return oneSidedInFlight == 0;
+        return oneSidedInFlight == 0 && abandonedId == 0;
+    }
+
+    void abandon(Op op) {
+        if (op.detail().started && isOneSided(op)) {
+            abandonedId = lastId;
+        }
     }
 
     void add(Op op) {
@@ -87,7 +96,7 @@ final class Requests {
                 return null;
             } else if (detail.kind == Frame.Kind.MESSAGE) {
                 return chooseWay(op, codec) ? op : null;
-            } else if (direct == null) {
+            } else if (direct == null || abandonedId != 0) {
                 return op;
             } else if (!direct.canRun(op)) {
                 return inquiryOr(op, direct);
@@ -173,6 +182,7 @@ final class Requests {
         if (id <= 0 || id > lastId) {
             throw new ProtocolException("the peer answered an operation that was never sent");
         }
+        abandonedId = id > abandonedId ? 0 : abandonedId;
         return started.get(id);
     }
 
@@ -196,7 +206,7 @@ final class Requests {
     void collect(Collection<Op> into) {
         into.addAll(started.values());
         for (Chain<Op> chain : List.of(queued, withoutCredit)) {
-            for (Op op = chain.first(); op != null; op = chain.after(op)) {
+            for (Op op = chain.first(); op != null; op = Chain.after(op)) {
                 into.add(op);
             }
         }

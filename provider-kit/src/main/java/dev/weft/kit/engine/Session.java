@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class Session extends Source {
     private static final int MAX_DRAIN_POLLS = 4096;
 
+    /** This much fits the peer's own socket buffer, where a reset cannot take it. */
+    private static final int SAFE_UNCONFIRMED_BYTES = 32 * 1024;
+
     final RemotePeer peer;
     final Outbound outbound;
     private final EndpointCore core;
@@ -54,6 +57,7 @@ final class Session extends Source {
     private boolean promised;
 
     private boolean promiseUnflushed;
+    private long plainBytesSent;
     private boolean heard;
     private boolean pinged;
     private boolean closing;
@@ -145,7 +149,7 @@ final class Session extends Source {
     void credited(Frame grant) {
         credit.receive(grant);
         requests.admitWithCredit();
-        outputDue |= !requests.isEmpty();
+        outputDue |= !requests.isEmpty() || credit.isAskDue();
         creditChanged();
     }
 
@@ -168,6 +172,7 @@ final class Session extends Source {
         credit.spendHeader();
         credit.spendBytes(length);
         if (gathers || !promised) {
+            plainBytesSent += Frame.MAX_HEADER_BYTES + length;
             notePromise();
             flushOrGather();
         }
@@ -327,6 +332,7 @@ final class Session extends Source {
     /** Ends at the linger's end, or at the user's word. */
     void cancel() {
         if (ending == null && closing && outputShut && promised && !link().outlivesClose()) {
+            promiseUnflushed |= plainBytesSent + outbound.bytesWritten() > SAFE_UNCONFIRMED_BYTES;
             core.services.log.log(
                     Level.WARNING,
                     () -> peer + " did not confirm within " + Settings.LINGER + " that it has all that was sent");

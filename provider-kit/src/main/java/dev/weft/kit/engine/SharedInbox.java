@@ -8,33 +8,48 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A receive queue that endpoints share. */
-final class SharedInbox extends Receiving implements SharedReceiveQueue, Child, Member {
-    final Inbox inbox;
+final class SharedInbox extends PlainReceives implements SharedReceiveQueue, Child, Member {
     private final Services services;
-    private final TaggedReceiver tagged = new TaggedReceiving();
-    private boolean closed;
+    private final Door door;
+    private final TaggedReceiver tagged;
 
     SharedInbox(Services services, Inbox inbox) {
-        super(services, inbox);
+        this(services, new Door(inbox));
+    }
+
+    private SharedInbox(Services services, Door door) {
+        super(services, door.inbox, door);
         this.services = services;
-        this.inbox = inbox;
+        this.door = door;
+        tagged = new TaggedReceives(services, inbox, door);
     }
 
-    @Override
-    void checkOpen() {
-        checkOpen("receive queue");
-    }
+    private static final class Door implements Owner {
+        final Inbox inbox;
+        boolean closed;
 
-    @Override
-    @Nullable
-    RemotePeer resolve(@Nullable Peer source) {
-        if (source == null) {
-            return null;
+        Door(Inbox inbox) {
+            this.inbox = inbox;
         }
-        if (source instanceof RemotePeer peer && peer.core.inbox == inbox) {
-            return peer;
+
+        @Override
+        public void checkOpen() {
+            if (closed) {
+                throw new IllegalStateException("the receive queue is closed");
+            }
         }
-        throw new IllegalArgumentException("peer " + source + " belongs to an endpoint that does not share this queue");
+
+        @Override
+        public @Nullable RemotePeer resolve(@Nullable Peer source) {
+            if (source == null) {
+                return null;
+            }
+            if (source instanceof RemotePeer peer && peer.core.inbox == inbox) {
+                return peer;
+            }
+            throw new IllegalArgumentException(
+                    "peer " + source + " belongs to an endpoint that does not share this queue");
+        }
     }
 
     @Override
@@ -55,7 +70,7 @@ final class SharedInbox extends Receiving implements SharedReceiveQueue, Child, 
 
     @Override
     public boolean isClosed() {
-        return closed;
+        return door.closed;
     }
 
     @Override
@@ -65,7 +80,7 @@ final class SharedInbox extends Receiving implements SharedReceiveQueue, Child, 
 
     @Override
     public void beginClose() {
-        closed = true;
+        door.closed = true;
     }
 
     @Override

@@ -20,6 +20,12 @@ final class Tally {
         return counters.containsKey(operation);
     }
 
+    void countDone(Operation operation, int times) {
+        for (int i = 0; any && i < times; i++) {
+            count(operation, true);
+        }
+    }
+
     void count(Operation operation, boolean ok) {
         if (any) {
             EngineCounter counter = counters.get(operation);

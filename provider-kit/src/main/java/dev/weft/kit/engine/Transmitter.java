@@ -178,6 +178,7 @@ final class Transmitter {
     boolean flush(Peer peer, @Nullable Object context) {
         loop.lock();
         try {
+            loop.runDeferred(); // Operations whose trigger has been reached come first.
             Op op = begin(peer, Operation.FLUSH, Frame.Kind.WRITE, Frame.CONFIRM, Options.FENCE, context);
             if (op != null) {
                 submit(op);

@@ -30,6 +30,22 @@ public interface Link extends AutoCloseable {
          * is a stream, at a later poll. The buffer is valid only during the call.
          */
         int read(ByteBuffer buffer, int offset, int length) throws IOException;
+
+        /**
+         * As {@link #read} for several frames of one buffer, which is quicker. Returns how many it took whole. It moves the start
+         * of the next past what it took of that.
+         *
+         * @param spans each frame's start and end, in turn
+         */
+        default int readAll(ByteBuffer buffer, int[] spans, int count) throws IOException {
+            for (int i = 0; i < count; i++) {
+                spans[2 * i] += read(buffer, spans[2 * i], spans[2 * i + 1] - spans[2 * i]);
+                if (spans[2 * i] < spans[2 * i + 1]) {
+                    return i;
+                }
+            }
+            return count;
+        }
     }
 
     /** Sets what the link runs, from a callback of the {@link Reactor}, when it may have input, room or an end. */

@@ -28,7 +28,7 @@ public final class EventLoop implements Reactor {
 
     private static final long SPIN_WITHOUT_YIELD_NS = 3_000;
     private static final long QUICK_PASSES_NS = 50_000;
-    private static final int MAX_PASSES_PER_CLOCK = 128;
+    private static final int MAX_PASSES_PER_CLOCK = 16;
     private static final int MAX_SKIPPED_PASSES = 7;
 
     /** What a thread waits for. The argument saves a lambda for each wait. */
@@ -181,11 +181,16 @@ public final class EventLoop implements Reactor {
             channels.poll();
         }
         boolean worked = busy.service();
+        return runDeferred() || worked;
+    }
+
+    /** Runs the deferred tasks now, from outside every source. Returns whether there were any. */
+    public boolean runDeferred() {
+        boolean any = !deferred.isEmpty();
         while (!deferred.isEmpty()) {
             deferred.remove().run();
-            worked = true;
         }
-        return worked;
+        return any;
     }
 
     // Reading the clock costs as much as a message, so a caller that spins reads it only now and then.

@@ -34,6 +34,7 @@ final class ProgressThread {
         long seen = 0;
         // These reads are made without the lock, which a busy caller should keep to itself. Parking renews them.
         while (!loop.isClosed()) {
+            Thread.interrupted(); // Parking would never sleep again.
             if (loop.callerPasses() == seen && takeOver(seen)) {
                 LockSupport.park(this);
             }

@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A queue whose members carry their own links, so that adding and removing any of them is quick and allocates nothing.
  *
+ * <p>Storing a reference costs a collector's barrier. So a node keeps its links when it leaves, and they are stored only
+ * if they differ: records that go from queue to queue in one order are never linked anew. The head's link back and the
+ * tail's link on are therefore stale.
+ *
  * @param <T> the members
  */
 public final class Chain<T extends Chain.Node<T>> {
@@ -31,6 +35,23 @@ public final class Chain<T extends Chain.Node<T>> {
         public final boolean isChained() {
             return chained;
         }
+
+        /** Notes that it is taken out as one of a run. */
+        public final void leave() {
+            chained = false;
+        }
+
+        /** For a queue that keeps its own count, of nodes that are in no chain. */
+        public final @Nullable T next() {
+            return next;
+        }
+
+        /** Sets {@link #next()}. */
+        public final void linkTo(@Nullable T node) {
+            if (next != node) {
+                next = node;
+            }
+        }
     }
 
     private @Nullable T head;
@@ -49,45 +70,39 @@ public final class Chain<T extends Chain.Node<T>> {
         return head;
     }
 
-    /** The member after this one. */
-    public @Nullable T after(T member) {
-        return member.next;
-    }
-
     /** Whether the node is a member. */
     public boolean contains(T node) {
         return node.chained && node.chain == this;
     }
 
+    /** The member after this one, in the chain that it is in. */
+    public static <T extends Node<T>> @Nullable T after(T member) {
+        return requireNonNull(member.chain).tail == member ? null : member.next;
+    }
+
     /** Appends a node that is in no chain. */
     public void add(T node) {
         T last = tail;
-        enter(node);
-        node.next = null;
+        tail = node;
         if (head == null) {
             head = node;
         } else {
-            node.previous = last;
-            requireNonNull(last).next = node;
+            join(requireNonNull(last), node);
         }
-        tail = node;
+        enter(node);
     }
 
     /** Puts a node that is in no chain before all others. */
     public void addFirst(T node) {
-        T first = head;
-        enter(node);
-        node.next = first;
-        if (first == null) {
+        if (head == null) {
             tail = node;
         } else {
-            first.previous = node;
+            join(node, head);
         }
         head = node;
+        enter(node);
     }
 
-    // Reference stores are the cost here. So a node keeps its links when it leaves, the head's link back is stale,
-    // and so is the tail of an empty chain.
     private void enter(T node) {
         if (node.chain != this) {
             node.chain = this;
@@ -95,22 +110,33 @@ public final class Chain<T extends Chain.Node<T>> {
         node.chained = true;
     }
 
+    private static <T extends Node<T>> void join(T earlier, T later) {
+        earlier.linkTo(later);
+        if (later.previous != earlier) {
+            later.previous = earlier;
+        }
+    }
+
     /** Takes the node out of the chain that it is in, and returns that chain. */
     public static <T extends Node<T>> Chain<T> remove(T node) {
         Chain<T> chain = requireNonNull(node.chain);
-        T next = node.next;
-        node.chained = false;
-        if (chain.head == node) {
-            chain.head = next;
-            return chain;
-        }
-        T previous = requireNonNull(node.previous);
-        previous.next = next;
-        if (next == null) {
-            chain.tail = previous;
-        } else {
-            next.previous = previous;
-        }
+        chain.takeOut(node);
         return chain;
+    }
+
+    /** Takes out the head and all up to, not including, a later member. Those still claim to be chained, until they {@link Node#leave}. */
+    static <T extends Node<T>> void skipTo(T head, T member) {
+        requireNonNull(head.chain).head = member;
+    }
+
+    void takeOut(T member) {
+        if (head == member) {
+            head = tail == member ? null : member.next;
+        } else if (tail == member) {
+            tail = member.previous;
+        } else {
+            join(requireNonNull(member.previous), requireNonNull(member.next));
+        }
+        member.chained = false;
     }
 }

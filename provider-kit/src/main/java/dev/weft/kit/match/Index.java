@@ -48,9 +48,10 @@ class Index<T extends Chain.Node<T>> {
     }
 
     final void unfile(T node) {
-        Chain<T> chain = Chain.remove(node);
-        if (chain != latest) {
-            dropIfEmpty(chain);
+        if (node.chain == latest) {
+            latest.takeOut(node);
+        } else {
+            dropIfEmpty(Chain.remove(node));
         }
     }
 

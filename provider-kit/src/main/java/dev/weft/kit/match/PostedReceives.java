@@ -36,9 +36,6 @@ public final class PostedReceives<T extends PostedReceives.Entry<T>> extends Ind
 
     /** Adds a receive, which must be the youngest. */
     public void add(T receive, long tag, long ignore, long source) {
-        receive.wantedTag = tag;
-        receive.ignore = ignore;
-        receive.source = source;
         if (ignore == 0) {
             file(tag, source, receive);
         } else {
@@ -47,6 +44,9 @@ public final class PostedReceives<T extends PostedReceives.Entry<T>> extends Ind
         if ((ignore | source) != 0) {
             selective++;
         }
+        receive.wantedTag = tag;
+        receive.ignore = ignore;
+        receive.source = source;
     }
 
     /** The receive that such a message matches. It stays until it is removed. */
@@ -62,12 +62,27 @@ public final class PostedReceives<T extends PostedReceives.Entry<T>> extends Ind
     }
 
     private @Nullable T oldest(@Nullable T first, @Nullable T best, long tag, long source) {
-        for (T each = first; each != null && (best == null || each.sequence < best.sequence); each = each.next) {
+        for (T each = first;
+                each != null && (best == null || each.sequence < best.sequence);
+                each = Chain.after(each)) {
             if (matches(each.wantedTag, each.ignore, each.source, tag, source)) {
                 return each;
             }
         }
         return best;
+    }
+
+    /** The receive that another message like the one that matched this receive would match, if that is quick to tell. */
+    public @Nullable T findNext(T matched) {
+        return selective == 0 ? Chain.after(matched) : null;
+    }
+
+    /** Removes a receive that {@link #find} gave, and those that {@link #findNext} gave after it. */
+    public void remove(T first, T last) {
+        if (first != last) {
+            Chain.skipTo(first, last);
+        }
+        remove(last);
     }
 
     /** Removes a receive that was added. */

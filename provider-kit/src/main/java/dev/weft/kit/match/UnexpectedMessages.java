@@ -48,13 +48,18 @@ public final class UnexpectedMessages<T> {
         byTagAndSource.file(tag, source, entry.byTagAndSource);
     }
 
+    /** Whether no message waits. */
+    public boolean isEmpty() {
+        return byArrival.isEmpty();
+    }
+
     /** The message that such a receive matches. It stays until it is removed. */
     public @Nullable T find(long tag, long ignore, long source) {
         Place<T> place = byArrival.first();
         if (place != null && ignore == 0) {
             place = (source == PostedReceives.ANY_SOURCE ? byTag : byTagAndSource).first(tag, source);
         }
-        for (; place != null; place = place.next) {
+        for (; place != null; place = Chain.after(place)) {
             if (PostedReceives.matches(tag, ignore, source, place.entry.tag, place.entry.source)) {
                 return place.entry.message;
             }

@@ -21,6 +21,7 @@ public record Allocation(Windows memory, @Nullable SharedBlock shared) {
     /** Larger regions are mapped, since direct buffers count against a JVM limit that only a flag can raise. */
     private static final int MAX_DIRECT_BYTES = 1 << 20;
 
+    private static final int BYTES_KEPT_FOR_LINKS = 16 << 20;
     private static final int CACHE_LINE_BYTES = 64;
     private static final long MAX_BYTES = 1L << 46;
 
@@ -49,7 +50,10 @@ public record Allocation(Windows memory, @Nullable SharedBlock shared) {
 
     private static @Nullable SharedBlock tryShared(SharedFiles files, long sizeBytes, int rights) {
         try {
-            return sizeBytes <= files.freeBytes() / 2 ? SharedBlock.create(files, sizeBytes, rights) : null;
+            long freeBytes = files.freeBytes();
+            return sizeBytes <= Math.min(freeBytes / 2, freeBytes - BYTES_KEPT_FOR_LINKS)
+                    ? SharedBlock.create(files, sizeBytes, rights)
+                    : null;
         } catch (IOException | FabricException e) {
             return null; // Sharing only saves time: peers reach a private region by frames.
         }

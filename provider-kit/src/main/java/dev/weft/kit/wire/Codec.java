@@ -3,6 +3,7 @@ package dev.weft.kit.wire;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Turns frame headers into bytes and back, for one link. A payload follows its header as it is. */
 public interface Codec {
@@ -39,16 +40,27 @@ public interface Codec {
     /** As {@link #encode}, for a message that needs no confirmation: the frame that must be quickest. */
     int encodeMessage(int flags, long tag, long data, int length, ByteBuffer out, int offset) throws ProtocolException;
 
-    /** Takes plain messages straight from the bytes. */
-    @FunctionalInterface
-    interface MessageTaker {
-        /** Returns false if the message must go the long way, as a frame. */
-        boolean take(int flags, long tag, long data, ByteBuffer in, int offset, int length);
+    /** The short cut past {@link #decode} for messages that need no confirmation, or null if the wire has none. */
+    default @Nullable PlainMessages plainMessages() {
+        return null;
     }
 
-    /** A short cut: if the bytes start with a whole plain message and the taker takes it, returns its size; else 0. */
-    default int passMessage(ByteBuffer in, int offset, int available, MessageTaker taker) {
-        return 0;
+    /** Reads the header of a plain message in place. It has no state, and all is asked of the header's first word. */
+    interface PlainMessages {
+        /** The size of the header, or more than any buffer holds if it is not a plain message's. */
+        int headerBytes(long firstWord);
+
+        /** The payload's length, which may be nonsense. */
+        int length(long firstWord);
+
+        /** The frame's flags. */
+        int flags(long firstWord);
+
+        /** The tag of the header at this offset, or 0. */
+        long tag(long firstWord, ByteBuffer in, int offset);
+
+        /** The remote data of the header at this offset, or 0. */
+        long data(long firstWord, ByteBuffer in, int offset);
     }
 
     /**

@@ -25,6 +25,9 @@ public final class Frame {
     /** Flag: an atomic whose earlier values are wanted. */
     public static final int FETCH = 16;
 
+    /** Flag: a {@link Kind#CREDIT} asks for unused credit back, and a {@link Kind#NEED} brings it, as position and id. */
+    public static final int RETURN = 64;
+
     /** Flag on a {@link Kind#CREDIT}: no more byte credit can be had for now. */
     public static final int DRY = 32;
 

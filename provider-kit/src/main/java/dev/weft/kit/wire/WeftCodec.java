@@ -10,7 +10,7 @@ import java.util.EnumSet;
 import java.util.List;
 
 /** Weft's own wire, version {@value #VERSION}, as docs/wire.md lays it out. It has no state. */
-public final class WeftCodec implements Codec {
+public final class WeftCodec implements Codec, Codec.PlainMessages {
     /** Peers agree on it during set-up. */
     public static final int VERSION = 1;
 
@@ -20,7 +20,8 @@ public final class WeftCodec implements Codec {
     private static final Traits TRAITS = new Traits(true, true, 512 * 1024, EnumSet.allOf(Frame.Kind.class), true);
     private static final int BASE_BYTES = 8;
     private static final int PLAIN_FLAGS = Frame.TAGGED | Frame.DATA;
-    private static final int KNOWN_FLAGS = PLAIN_FLAGS | Frame.CONFIRM | Frame.LAST | Frame.FETCH | Frame.DRY;
+    private static final int KNOWN_FLAGS =
+            PLAIN_FLAGS | Frame.CONFIRM | Frame.LAST | Frame.FETCH | Frame.DRY | Frame.RETURN;
 
     // A constant's place in its list is its code on the wire.
     private static final List<Frame.Kind> KINDS = List.of(
@@ -125,20 +126,18 @@ public final class WeftCodec implements Codec {
     }
 
     @Override
-    public int passMessage(ByteBuffer in, int offset, int available, MessageTaker taker) {
-        if (available < BASE_BYTES) {
-            return 0;
-        }
-        long base = in.getLong(offset);
-        int flags = flagsOf(base);
-        int headerBytes = plainBytes(flags);
-        int length = (int) (base >> 32);
-        boolean taken = isPlainMessage(base)
-                && length >= 0
-                && length <= available - headerBytes
-                && taker.take(
-                        flags, tagOf(flags, in, offset), dataOf(flags, in, offset), in, offset + headerBytes, length);
-        return taken ? headerBytes + length : 0;
+    public PlainMessages plainMessages() {
+        return this;
+    }
+
+    @Override
+    public int headerBytes(long base) {
+        return isPlainMessage(base) ? plainBytes(flags(base)) : Integer.MAX_VALUE;
+    }
+
+    @Override
+    public int length(long base) {
+        return (int) (base >> 32);
     }
 
     @Override
@@ -147,15 +146,15 @@ public final class WeftCodec implements Codec {
             return 0;
         }
         long base = in.getLong(offset);
-        int flags = flagsOf(base);
+        int flags = flags(base);
         int plainBytes = plainBytes(flags);
         if (available < plainBytes) {
             return 0;
         }
         frame.reset(Frame.Kind.MESSAGE, flags, 0);
-        frame.payloadBytes = Frame.checkedLength(base >> 32);
-        frame.tag = tagOf(flags, in, offset);
-        frame.data = dataOf(flags, in, offset);
+        frame.payloadBytes = Frame.checkedLength(length(base));
+        frame.tag = tag(base, in, offset);
+        frame.data = data(base, in, offset);
         if (isPlainMessage(base)) {
             return plainBytes;
         }
@@ -163,7 +162,8 @@ public final class WeftCodec implements Codec {
         return restBytes == 0 ? 0 : plainBytes + restBytes;
     }
 
-    private static int flagsOf(long base) {
+    @Override
+    public int flags(long base) {
         return (int) base >> 8 & 0xff;
     }
 
@@ -175,11 +175,14 @@ public final class WeftCodec implements Codec {
         return BASE_BYTES + 8 * Integer.bitCount(flags & PLAIN_FLAGS);
     }
 
-    private static long tagOf(int flags, ByteBuffer in, int offset) {
-        return (flags & Frame.TAGGED) == 0 ? 0 : in.getLong(offset + BASE_BYTES);
+    @Override
+    public long tag(long base, ByteBuffer in, int offset) {
+        return (flags(base) & Frame.TAGGED) == 0 ? 0 : in.getLong(offset + BASE_BYTES);
     }
 
-    private static long dataOf(int flags, ByteBuffer in, int offset) {
+    @Override
+    public long data(long base, ByteBuffer in, int offset) {
+        int flags = flags(base);
         return (flags & Frame.DATA) == 0 ? 0 : in.getLong(offset + plainBytes(flags) - 8);
     }
 

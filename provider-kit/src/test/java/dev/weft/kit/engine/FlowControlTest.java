@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weft.kit.wire.Codec;
 import dev.weft.kit.wire.Frame;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -34,8 +35,7 @@ class FlowControlTest {
         boolean send(int length, boolean expected) {
             Credit.Way way = credit.hasHeader() ? credit.wayFor(length) : Credit.Way.WAIT;
             if (credit.isAskDue()) {
-                credit.askSent();
-                towardReceiver.add(() -> loan.asked(true));
+                ask();
             }
             if (way == Credit.Way.WAIT) {
                 return false;
@@ -45,6 +45,13 @@ class FlowControlTest {
             credit.spendBytes(cost);
             towardReceiver.add(() -> arrive(cost, expected));
             return true;
+        }
+
+        private void ask() {
+            Frame need = new Frame();
+            credit.describeAsk(need);
+            credit.askSent();
+            towardReceiver.add(() -> loan.asked(need));
         }
 
         private void arrive(int cost, boolean expected) {
@@ -66,6 +73,9 @@ class FlowControlTest {
             }
             if (!towardSender.isEmpty()) {
                 credit.receive(towardSender.remove());
+                if (credit.isAskDue()) {
+                    ask();
+                }
             }
             if (loan.isGrantDue()) {
                 Frame grant = new Frame();
@@ -114,6 +124,32 @@ class FlowControlTest {
         }
         assertThat(shared.freeHeaders).isEqualTo(BUDGET_HEADERS);
         assertThat(shared.freeBytes).isEqualTo(BUDGET_BYTES);
+    }
+
+    @Test
+    void peersThatHaveGoneIdleLeaveTheBudgetToALateOne() {
+        Budget large = new Budget(65_536, 32 << 20);
+        List<Pair> pairs = new ArrayList<>();
+        for (int i = 0; i < 100; i++) {
+            Pair busy = new Pair(large);
+            pairs.add(busy);
+            for (int sent = 0; sent < 3000; sent++) {
+                busy.send(30_000, true);
+                busy.deliverAll();
+            }
+            pairs.forEach(Pair::deliverAll);
+        }
+        Pair late = new Pair(large);
+        pairs.add(late);
+        for (int i = 0; i < 70_000; i++) {
+            late.send(1024, false);
+            if (i % 50 == 0) {
+                pairs.forEach(Pair::deliverAll);
+            }
+            late.deliverAll();
+        }
+        assertThat(late.held).hasSize(65_536 + Loan.FLOOR_HEADERS);
+        assertThat(late.held.stream().filter(cost -> cost > 0)).hasSize((32 << 20) / 1024);
     }
 
     @Test

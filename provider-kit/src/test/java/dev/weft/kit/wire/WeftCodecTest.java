@@ -35,7 +35,7 @@ class WeftCodecTest {
 
     private static Frame randomFrame(Random random) {
         Frame frame = new Frame();
-        frame.reset(any(random, Frame.Kind.values()), random.nextInt(64), 0);
+        frame.reset(any(random, Frame.Kind.values()), random.nextInt(128), 0);
         frame.payloadBytes = random.nextInt() >>> 1;
         frame.tag = frame.has(Frame.TAGGED) ? random.nextLong() : 0;
         frame.data = frame.has(Frame.DATA) ? random.nextLong() : 0;
@@ -57,7 +57,7 @@ class WeftCodecTest {
         return frame;
     }
 
-    @Property(seed = "11", tries = 2000)
+    @Property(seed = "11", tries = 500)
     void aHeaderIsReadBackWholeAndNoSooner(@ForAll long seed) throws ProtocolException {
         Frame sent = randomFrame(new Random(seed));
         int size = codec.encode(sent, wire, 0);

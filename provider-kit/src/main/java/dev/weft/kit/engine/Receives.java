@@ -1,0 +1,123 @@
+package dev.weft.kit.engine;
+
+import dev.weft.Operation;
+import dev.weft.Peer;
+import dev.weft.kit.loop.EventLoop;
+import dev.weft.kit.match.PostedReceives;
+import dev.weft.kit.match.UnexpectedMessages;
+import dev.weft.kit.memory.Cursor;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Accepts receives of one kind, tagged or not, for a receive queue. Its fields are all that a plain post needs. */
+abstract class Receives {
+    /** The endpoint or shared queue on whose behalf receives are posted. */
+    interface Owner {
+        void checkOpen();
+
+        /** The peer that a receive with this source takes from, or null for any. */
+        @Nullable
+        RemotePeer resolve(@Nullable Peer source);
+    }
+
+    final EventLoop loop;
+    final Inbox inbox;
+    final Owner owner;
+    final Operations operations;
+    private final Account account;
+    private final PostedReceives<Op> posted;
+    private final UnexpectedMessages<Arrival> unexpected;
+    private final int flags;
+
+    Receives(Services services, Inbox inbox, Owner owner, int flags) {
+        this.inbox = inbox;
+        this.owner = owner;
+        this.flags = flags;
+        loop = services.loop;
+        operations = services.operations;
+        account = inbox.account;
+        posted = inbox.posted(flags);
+        unexpected = inbox.unexpected(flags);
+    }
+
+    static void checkWritable(ByteBuffer buffer) {
+        if (buffer.isReadOnly()) {
+            throw new IllegalArgumentException("a read-only buffer cannot be filled");
+        }
+    }
+
+    static void checkWritable(ByteBuffer[] buffers) {
+        for (ByteBuffer buffer : buffers) {
+            checkWritable(buffer);
+        }
+    }
+
+    private boolean hasRoom() {
+        owner.checkOpen();
+        if (!account.hasRoom()) {
+            account.refuse();
+            return false;
+        }
+        return true;
+    }
+
+    final boolean post(
+            @Nullable Peer source,
+            ByteBuffer buffer,
+            int offset,
+            int length,
+            long tag,
+            long ignore,
+            @Nullable Object context) {
+        Objects.checkFromIndexSize(offset, length, buffer.limit());
+        checkWritable(buffer);
+        RemotePeer from = owner.resolve(source);
+        loop.lock();
+        try {
+            if (!hasRoom()) {
+                return false;
+            }
+            account.take();
+            long sequence = operations.nextSequence();
+            Op op = operations.takeSpare();
+            boolean plain = from == null && unexpected.isEmpty();
+            if (plain) {
+                inbox.await(posted, op, tag, ignore);
+            }
+            op.start(account, Operation.RECEIVE, context, sequence);
+            op.flags = flags;
+            op.setBuffer(buffer, offset, length);
+            if (!plain) {
+                op.peer = from;
+                inbox.post(op, tag, ignore);
+            }
+            return true;
+        } finally {
+            loop.unlock();
+        }
+    }
+
+    final boolean post(@Nullable Peer source, ByteBuffer[] buffers, long tag, long ignore, @Nullable Object context) {
+        Cursor.totalBytes(buffers);
+        checkWritable(buffers);
+        return post(Operation.RECEIVE, owner.resolve(source), context, op -> {
+            op.setBuffers(buffers);
+            inbox.post(op, tag, ignore);
+        });
+    }
+
+    final boolean post(Operation operation, @Nullable RemotePeer source, @Nullable Object context, Consumer<Op> rest) {
+        return loop.call(() -> {
+            if (!hasRoom()) {
+                return false;
+            }
+            Op op = operations.acquire(account, operation, context);
+            op.peer = source;
+            op.flags = flags;
+            rest.accept(op);
+            return true;
+        });
+    }
+}
