@@ -11,6 +11,8 @@ final class RingReader {
     private static final int ROOM_RETURNS_PER_LAP = 8;
 
     private static final int MAX_BATCH_FRAMES = 16;
+    private static final int CACHE_LINE_BYTES = 64;
+    private static final int TOUCHED_BYTES = 512;
 
     private final int[] spans = new int[2 * MAX_BATCH_FRAMES];
     private final ByteBuffer memory;
@@ -20,6 +22,8 @@ final class RingReader {
     private int index;
     private int lap = Ring.FIRST_LAP;
     private int takenOfFrame;
+    private boolean caughtUp;
+    private int touched;
     private long lapPosition;
 
     /** The index at which room is next returned. It lies beyond the ring's end if that is in the next lap. */
@@ -40,9 +44,12 @@ final class RingReader {
     /** Hands over a batch of frames, and returns how far it moved. */
     int poll(Link.Reader reader) throws IOException {
         if (!hasFrame()) {
+            caughtUp = true;
             return 0;
         }
-        int count = findFrames();
+        // A frame that was waited for goes alone: looking behind it may cost a cache miss, and the writer gets a lead.
+        int count = findFrames(caughtUp ? 1 : MAX_BATCH_FRAMES);
+        caughtUp = false;
         if (count == 0) {
             return wrap() + poll(reader);
         }
@@ -55,12 +62,12 @@ final class RingReader {
         return index + takenOfFrame - before;
     }
 
-    private int findFrames() {
+    private int findFrames(int limit) {
         ByteBuffer ring = memory;
         int lastAt = start + ringBytes - Ring.ALIGNMENT;
         int dueAt = start + Math.max(roomDueAt, index + 1);
         int count = 0;
-        for (int at = start + index; count < MAX_BATCH_FRAMES && at < dueAt; count++) {
+        for (int at = start + index; count < limit && at < dueAt; count++) {
             long header = Ring.getAcquire(ring, at);
             int length = (int) header;
             at += Ring.HEADER_BYTES;
@@ -71,8 +78,19 @@ final class RingReader {
             spans[2 * count + 1] = at + length;
             at = Ring.align(at + length);
         }
+        if (count == MAX_BATCH_FRAMES) {
+            touchAhead(spans[2 * count - 1]);
+        }
         spans[0] += takenOfFrame;
         return count;
+    }
+
+    // Java has no prefetch. These loads do not depend on each other, so their cache misses overlap.
+    private void touchAhead(int from) {
+        int to = Math.min(from + TOUCHED_BYTES, start + ringBytes);
+        for (int at = from; at < to; at += CACHE_LINE_BYTES) {
+            touched += memory.get(at);
+        }
     }
 
     private int wrap() throws ProtocolException {

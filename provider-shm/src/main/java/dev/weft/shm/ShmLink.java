@@ -23,7 +23,6 @@ final class ShmLink implements Link {
     private static final long WAKE_ON_INPUT = 1;
     private static final long WAKE_ON_ROOM = 2;
     private static final int MAX_NAME_BYTES = 64;
-    private static final int BATCHES_PER_POLL = 8;
 
     /**
      * A writer looks for a wake request without a fence after its frame, since one would cost more than the frame. So
@@ -158,17 +157,10 @@ final class ShmLink implements Link {
             armed = false;
             Ring.setRelease(memory, ownWakeRequestAt, 0L);
         }
-        int moved = 0;
-        for (int batch = 0; batch < BATCHES_PER_POLL; batch++) {
-            int step = ring.poll(consumer);
-            moved += step;
-            if (ring.isRoomDue()) {
-                ring.returnRoom();
-                wakePeerIfAsked(WAKE_ON_ROOM);
-            }
-            if (step == 0 || !ring.hasFrame()) {
-                break;
-            }
+        int moved = ring.poll(consumer);
+        if (ring.isRoomDue()) {
+            ring.returnRoom();
+            wakePeerIfAsked(WAKE_ON_ROOM);
         }
         if (moved == 0 && peerIsGone) {
             throw new EOFException("the connection was closed");

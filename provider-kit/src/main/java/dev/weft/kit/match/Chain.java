@@ -80,6 +80,10 @@ public final class Chain<T extends Chain.Node<T>> {
         return requireNonNull(member.chain).tail == member ? null : member.next;
     }
 
+    static <T extends Node<T>> T lastWith(T member) {
+        return requireNonNull(requireNonNull(member.chain).tail);
+    }
+
     /** Appends a node that is in no chain. */
     public void add(T node) {
         T last = tail;

@@ -72,12 +72,12 @@ public final class PostedReceives<T extends PostedReceives.Entry<T>> extends Ind
         return best;
     }
 
-    /** The receive that another message like the one that matched this receive would match, if that is quick to tell. */
-    public @Nullable T findNext(T matched) {
-        return selective == 0 ? Chain.after(matched) : null;
+    /** The last of the receives, linked from the one that {@link #find} gave, that more such messages are sure to match in turn. */
+    public T lastInLine(T found) {
+        return selective == 0 ? Chain.lastWith(found) : found;
     }
 
-    /** Removes a receive that {@link #find} gave, and those that {@link #findNext} gave after it. */
+    /** Removes a receive that {@link #find} gave, and those in line behind it up to the last. */
     public void remove(T first, T last) {
         if (first != last) {
             Chain.skipTo(first, last);
