@@ -11,8 +11,6 @@ final class RingReader {
     private static final int ROOM_RETURNS_PER_LAP = 8;
 
     private static final int MAX_BATCH_FRAMES = 16;
-    private static final int CACHE_LINE_BYTES = 64;
-    private static final int TOUCHED_BYTES = 512;
 
     private final int[] spans = new int[2 * MAX_BATCH_FRAMES];
     private final ByteBuffer memory;
@@ -23,7 +21,7 @@ final class RingReader {
     private int lap = Ring.FIRST_LAP;
     private int takenOfFrame;
     private boolean caughtUp;
-    private int touched;
+
     private long lapPosition;
 
     /** The index at which room is next returned. It lies beyond the ring's end if that is in the next lap. */
@@ -78,19 +76,9 @@ final class RingReader {
             spans[2 * count + 1] = at + length;
             at = Ring.align(at + length);
         }
-        if (count == MAX_BATCH_FRAMES) {
-            touchAhead(spans[2 * count - 1]);
-        }
+
         spans[0] += takenOfFrame;
         return count;
-    }
-
-    // Java has no prefetch. These loads do not depend on each other, so their cache misses overlap.
-    private void touchAhead(int from) {
-        int to = Math.min(from + TOUCHED_BYTES, start + ringBytes);
-        for (int at = from; at < to; at += CACHE_LINE_BYTES) {
-            touched += memory.get(at);
-        }
     }
 
     private int wrap() throws ProtocolException {
