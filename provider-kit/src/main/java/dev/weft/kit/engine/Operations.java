@@ -48,12 +48,11 @@ final class Operations {
 
     private Op record(@Nullable Account account, Operation operation, @Nullable Object context) {
         Op op = takeSpare();
-        op.start(account, operation, context, nextSequence());
+        op.start(account, operation, context, posted++);
         return op;
     }
 
-    /** A record that the caller must {@link Op#start}. */
-    Op takeSpare() {
+    private Op takeSpare() {
         if (spareCount == 0) {
             Op fresh = new Op();
             all.add(fresh);
@@ -63,10 +62,6 @@ final class Operations {
         spare = op.next();
         spareCount--;
         return op;
-    }
-
-    long nextSequence() {
-        return posted++;
     }
 
     /** Gives the record a staging buffer, which it keeps until it ends. */

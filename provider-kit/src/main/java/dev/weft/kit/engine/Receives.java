@@ -79,17 +79,12 @@ abstract class Receives {
             if (!hasRoom()) {
                 return false;
             }
-            account.take();
-            long sequence = operations.nextSequence();
-            Op op = operations.takeSpare();
-            boolean plain = from == null && unexpected.isEmpty();
-            if (plain) {
-                inbox.await(posted, op, tag, ignore);
-            }
-            op.start(account, Operation.RECEIVE, context, sequence);
+            Op op = operations.acquire(account, Operation.RECEIVE, context);
             op.flags = flags;
             op.setBuffer(buffer, offset, length);
-            if (!plain) {
+            if (from == null && unexpected.isEmpty()) {
+                inbox.await(posted, op, tag, ignore);
+            } else {
                 op.peer = from;
                 inbox.post(op, tag, ignore);
             }

@@ -84,11 +84,9 @@ public record Allocation(Windows memory, @Nullable SharedBlock shared) {
         if (!Files.isRegularFile(path)) {
             throw new IOException("it is not a regular file");
         }
-        try (FileChannel file = writable
-                ? FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)
-                : FileChannel.open(path)) {
-            var mode = writable ? FileChannel.MapMode.READ_WRITE : FileChannel.MapMode.READ_ONLY;
-            return new Allocation(Windows.map(file, mode, 0, sizeBytes, sizeBytes), null);
+        try (FileChannel file = Windows.open(path, writable)) {
+
+            return new Allocation(Windows.map(file, Windows.mode(writable), 0, sizeBytes, sizeBytes), null);
         }
     }
 }

@@ -15,7 +15,6 @@ import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.concurrent.ThreadLocalRandom;
 import org.agrona.CloseHelper;
 
@@ -41,10 +40,8 @@ public final class SharedBlock {
         this.path = path;
         this.generation = generation;
         this.rights = rights;
-        var mode = writable ? FileChannel.MapMode.READ_WRITE : FileChannel.MapMode.READ_ONLY;
-        try (FileChannel file = writable
-                ? FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)
-                : FileChannel.open(path)) {
+        var mode = Windows.mode(writable);
+        try (FileChannel file = Windows.open(path, writable)) {
             if (sizeBytes < 0 || sizeBytes > Files.size(path) || Files.size(path) != fileBytes(sizeBytes)) {
                 throw new IOException(path + " is not a region of " + sizeBytes + " bytes");
             }

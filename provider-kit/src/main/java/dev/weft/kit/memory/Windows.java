@@ -5,6 +5,8 @@ import dev.weft.kit.link.Mappings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -30,6 +32,16 @@ public final class Windows {
     /** The start of a buffer that nobody else holds. Its byte order is that of atomics. */
     static Windows of(ByteBuffer buffer, int sizeBytes) {
         return new Windows(new ByteBuffer[] {buffer}, sizeBytes);
+    }
+
+    static FileChannel open(Path path, boolean writable) throws IOException {
+        return writable
+                ? FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)
+                : FileChannel.open(path);
+    }
+
+    static FileChannel.MapMode mode(boolean writable) {
+        return writable ? FileChannel.MapMode.READ_WRITE : FileChannel.MapMode.READ_ONLY;
     }
 
     /** Maps {@code sizeBytes}, and the padding after them that the file has, up to {@code mappedBytes}. */
