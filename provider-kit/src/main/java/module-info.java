@@ -3,9 +3,11 @@
 module dev.weft.kit {
     requires transitive dev.weft;
     requires org.agrona;
+    requires static com.sun.jna;
 
     exports dev.weft.kit;
     exports dev.weft.kit.link;
+    exports dev.weft.kit.natives;
 
     uses dev.weft.kit.link.LocalRoute;
 }

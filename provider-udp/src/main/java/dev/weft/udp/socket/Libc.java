@@ -2,9 +2,8 @@ package dev.weft.udp.socket;
 
 import com.sun.jna.Native;
 import com.sun.jna.Platform;
-import com.sun.jna.Pointer;
+import dev.weft.kit.natives.NativeFunction;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 
 /** The socket calls of 64-bit Linux. On the data path, pointers are plain numbers, so that a call allocates nothing. */
 final class Libc {
@@ -13,15 +12,20 @@ final class Libc {
     static final int SOL_UDP = 17;
     static final int SOL_IPV6 = 41;
 
+    private static final NativeFunction RECVMMSG = NativeFunction.named(Platform.C_LIBRARY_NAME, "recvmmsg");
+
     static {
         Native.register(Libc.class, Platform.C_LIBRARY_NAME);
     }
 
     private Libc() {}
 
+    /** Stays with JNA, which keeps {@code errno}. */
     static native int sendmmsg(int fd, long messages, int count, int flags);
 
-    static native int recvmmsg(int fd, long messages, int count, int flags, long timeout);
+    static int recvmmsg(int fd, long messages, int count, int flags) {
+        return RECVMMSG.call(fd, messages, count, flags, 0, 0);
+    }
 
     static native int getsockname(int fd, byte[] address, int[] length);
 
@@ -47,9 +51,5 @@ final class Libc {
 
     static IOException failure(int errno) {
         return new IOException(strerror(errno));
-    }
-
-    static long addressOf(ByteBuffer direct) {
-        return Pointer.nativeValue(Native.getDirectBufferPointer(direct));
     }
 }

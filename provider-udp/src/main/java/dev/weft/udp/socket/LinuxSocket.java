@@ -1,6 +1,7 @@
 package dev.weft.udp.socket;
 
 import dev.weft.Address;
+import dev.weft.kit.natives.NativeFunction;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -38,7 +39,7 @@ final class LinuxSocket implements PacketSocket {
     private final ByteBuffer output = ByteBuffer.allocateDirect(SLOT_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final ByteBuffer input =
             ByteBuffer.allocateDirect(SLOTS * SLOT_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    private final long outputAddress = Libc.addressOf(output);
+    private final long outputAddress = NativeFunction.addressOf(output);
     private final Messages outgoing = new Messages(MAX_SEGMENTS);
     private final Messages incoming = new Messages(SLOTS);
     private final byte[] sourceName = new byte[Messages.NAME_BYTES];
@@ -57,7 +58,7 @@ final class LinuxSocket implements PacketSocket {
         }
         offloads = offload && Messages.enableOffload(fd);
         for (int i = 0; i < SLOTS; i++) {
-            incoming.setData(i, Libc.addressOf(input) + (long) i * SLOT_BYTES, SLOT_BYTES);
+            incoming.setData(i, NativeFunction.addressOf(input) + (long) i * SLOT_BYTES, SLOT_BYTES);
             incoming.prepareToReceive(i);
         }
     }
@@ -108,7 +109,7 @@ final class LinuxSocket implements PacketSocket {
     // The first datagram after a quiet spell is handed over without the kernel looking for a second.
     @Override
     public int receive(Receiver receiver) {
-        int messages = Libc.recvmmsg(openFd(), incoming.address(), batch, MSG_DONTWAIT, 0);
+        int messages = Libc.recvmmsg(openFd(), incoming.address(), batch, MSG_DONTWAIT);
         batch = messages > 0 ? SLOTS : 1;
         int count = 0;
         for (slot = 0; slot < messages; slot++) {

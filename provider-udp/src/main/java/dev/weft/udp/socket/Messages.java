@@ -1,5 +1,6 @@
 package dev.weft.udp.socket;
 
+import dev.weft.kit.natives.NativeFunction;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -38,7 +39,7 @@ final class Messages {
     Messages(int count) {
         this.count = count;
         memory = ByteBuffer.allocateDirect(count * (HEADER_BYTES + PARTS_BYTES)).order(ByteOrder.nativeOrder());
-        address = Libc.addressOf(memory);
+        address = NativeFunction.addressOf(memory);
         for (int i = 0; i < count; i++) {
             memory.putLong(i * HEADER_BYTES + MSG_NAME, address + parts(i) + NAME)
                     .putLong(i * HEADER_BYTES + MSG_IOV, address + parts(i) + IOV_BASE)
