@@ -9,6 +9,7 @@ public sealed interface Event
                 Event.Rejected,
                 Event.Disconnected,
                 Event.PeerFailed,
+                Event.Expired,
                 Event.InjectFailed {
 
     /**
@@ -41,6 +42,15 @@ public sealed interface Event
      * @param cause what happened
      */
     record PeerFailed(Peer peer, FabricException cause) implements Event {}
+
+    /**
+     * This process made no progress for longer than the peer timeout, and found a connection gone. Its operations have
+     * failed, and injects may be lost. The peer is not known to be at fault: the next operation dials it anew.
+     *
+     * @param peer the other end
+     * @param cause what happened, with the length of the pause
+     */
+    record Expired(Peer peer, FabricException cause) implements Event {}
 
     /**
      * An injected write or atomic, which has no completion, was refused.

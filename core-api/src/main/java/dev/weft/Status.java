@@ -12,6 +12,8 @@ public enum Status {
     PEER_CLOSED("the peer closed its endpoint"),
     /** The connection broke, or the peer fell silent. The operation may or may not have taken effect. */
     PEER_FAILED("the peer failed"),
+    /** The connection ended while this process was paused. The operation may or may not have taken effect. */
+    EXPIRED("the connection ended while this process made no progress"),
     /** No connection could be made. The operation had no effect. */
     UNREACHABLE("the peer cannot be reached"),
     /** The peer refused the connection. */

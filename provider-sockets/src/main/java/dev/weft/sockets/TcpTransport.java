@@ -75,8 +75,9 @@ final class TcpTransport implements Transport {
         SocketChannel channel = SocketChannel.open(family(target));
         try {
             tune(channel, settings.get(Settings.PEER_TIMEOUT)).configureBlocking(false);
-            // The peer knows this endpoint by the address that it dials from, so that should be the one that it listens
-            // on.
+            // Or else what this connection leaves in TIME_WAIT would keep a restarting server from its port.
+            channel.setOption(StandardSocketOptions.SO_REUSEADDR, true);
+            // The peer knows this endpoint by the address that it dials from, so dial from the one it listens on.
             InetAddress own = local == null ? null : local.toSocketAddress().getAddress();
             if (own != null && !own.isAnyLocalAddress() && canReach(own, target.getAddress())) {
                 channel.bind(new InetSocketAddress(own, 0));

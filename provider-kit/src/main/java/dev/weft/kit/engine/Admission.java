@@ -22,7 +22,7 @@ final class Admission {
         for (Session old : List.copyOf(peer.sessions)) {
             Connection connection = old.connection();
             if (connection != null && !fromSelf && isSuperseded(connection, dialler)) {
-                old.giveWay();
+                old.giveWay(connection.peer().incarnation() != dialler.incarnation());
             }
         }
         Session existing = peer.session;

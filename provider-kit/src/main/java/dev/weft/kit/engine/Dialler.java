@@ -16,8 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Dials a session's peer until it answers. A dial that is refused is tried again, ever less often. */
 final class Dialler implements Dialling.Owner {
+    private static final String NO_ANSWER = "it does not answer";
     private static final long FIRST_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(2);
     private static final long LONGEST_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** The kernel tries ever less often to reach a host that does not answer, and would miss its return. */
+    private static final long STALE_ATTEMPT_NS = TimeUnit.SECONDS.toNanos(4);
 
     private final Session session;
     private final EndpointCore core;
@@ -25,14 +29,14 @@ final class Dialler implements Dialling.Owner {
     private final Reactor.Timer pause;
     private long pauseNs = FIRST_PAUSE_NS;
     private @Nullable Dialling attempt;
-    private String lastObstacle = "it does not answer";
+    private String lastObstacle = NO_ANSWER;
     private boolean abandoned;
 
     Dialler(Session session, ByteBuffer connectionData) {
         this.session = session;
         this.connectionData = connectionData;
         core = session.peer.core;
-        pause = core.services.loop.timer(this::dial);
+        pause = core.services.loop.timer(this::dialAgain);
         // Not at once: a failure would end the session before the operation that needs it is in it.
         core.services.loop.defer(this::dial);
     }
@@ -47,10 +51,24 @@ final class Dialler implements Dialling.Owner {
             Introduction self = core.introduction(
                     ThreadLocalRandom.current().nextLong() | 1, peer.lastConnectionId, connectionData);
             attempt = new Dialling(core.surroundings, link, self, peer.address(), this);
+            pause.start(STALE_ATTEMPT_NS);
             attempt.start();
         } catch (IOException | RuntimeException e) {
             onFailed(e);
         }
+    }
+
+    private void dialAgain() {
+        if (attempt == null) {
+            dial();
+        } else if (!hasLink()) {
+            attempt.abandon();
+            retry(NO_ANSWER);
+        }
+    }
+
+    private boolean hasLink() {
+        return mayBeAccepted(true);
     }
 
     boolean mayBeAccepted(boolean byLibfabric) {
@@ -58,7 +76,9 @@ final class Dialler implements Dialling.Owner {
     }
 
     String lastObstacle() {
-        return lastObstacle;
+        return hasLink() && pauseNs == FIRST_PAUSE_NS
+                ? NO_ANSWER + ", though its host does: it may be stopped, or have manual progress and not poll"
+                : lastObstacle;
     }
 
     @Override
@@ -72,7 +92,7 @@ final class Dialler implements Dialling.Owner {
         if (refusal.kind() == Refusal.Kind.NOT_NOW) {
             retry(refusal.reason());
         } else {
-            session.refused(refusal);
+            session.end(Ending.refused(session.peer, refusal));
         }
     }
 
@@ -90,6 +110,7 @@ final class Dialler implements Dialling.Owner {
     private void retry(String obstacle) {
         attempt = null;
         lastObstacle = obstacle;
+        pause.cancel();
         pause.start(pauseNs);
         pauseNs = Math.min(2 * pauseNs, Math.min(LONGEST_PAUSE_NS, core.peerTimeout.toNanos() / 10));
     }

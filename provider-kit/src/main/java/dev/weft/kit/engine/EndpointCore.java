@@ -67,7 +67,7 @@ final class EndpointCore implements Member, Receives.Owner {
     private @Nullable Doorway doorway;
 
     /** Why a MSG endpoint's one connection ended. */
-    private Session.@Nullable Ending disconnection;
+    private @Nullable Ending disconnection;
 
     private boolean closing;
     private long closingSinceNs;
@@ -194,7 +194,7 @@ final class EndpointCore implements Member, Receives.Owner {
         if (session != null) {
             session.submit(op);
         } else {
-            Session.Ending why = requireNonNull(disconnection);
+            Ending why = requireNonNull(disconnection);
             services.operations.finish(op, why.status(), op.options.has(Options.INJECT) ? null : why.cause());
         }
     }
@@ -206,7 +206,7 @@ final class EndpointCore implements Member, Receives.Owner {
         if (closing) {
             inbox.abort(receive, Status.CANCELLED, null);
         } else if (datagrams == null && sessionFor(source) == null) {
-            Session.Ending why = requireNonNull(disconnection);
+            Ending why = requireNonNull(disconnection);
             inbox.abort(receive, why.status(), why.cause());
         }
     }
@@ -218,7 +218,7 @@ final class EndpointCore implements Member, Receives.Owner {
     }
 
     /** A spare session that sent nothing ends unremarked. */
-    void ended(Session session, Session.Ending why, @Nullable Event event, boolean wasUsed, boolean lostPromise) {
+    void ended(Session session, Ending why, boolean wasUsed, boolean lostPromise) {
         RemotePeer peer = session.peer;
         sessions.remove(session);
         services.sessions.remove(session);
@@ -229,7 +229,8 @@ final class EndpointCore implements Member, Receives.Owner {
             peer.hasDirectedReceives = false;
             services.operations.abort(op -> op.holder() == inbox && op.peer == peer, why.status(), why.cause());
         }
-        if (event != null && !closing && (last || (wasUsed && event instanceof Event.PeerFailed))) {
+        Event event = why.event();
+        if (event != null && !closing && (last || (wasUsed && why.status() != Status.PEER_CLOSED))) {
             events.add(event);
         }
         if (lostPromise) {

@@ -155,7 +155,7 @@ final class EngineEndpoint extends PlainReceives implements Endpoint {
         services.loop.lock();
         try {
             core.checkOpen();
-            services.loop.progress();
+            services.loop.progressBriefly();
         } finally {
             services.loop.unlock();
         }

@@ -23,7 +23,7 @@ final class Loan {
     private static final int OVERDRAFT_HEADERS = 16384;
 
     private final Budget budget;
-    private final Runnable onGrant;
+    private Runnable onGrant;
 
     private int headers = FLOOR_HEADERS;
     private int heldHeaders;
@@ -226,6 +226,7 @@ final class Loan {
     /** Returns what is lent. What is held returns as it is released. */
     void close() {
         closed = true;
+        onGrant = () -> {}; // Messages that are kept refer to the loan, and must not keep the whole session.
         hungry = false;
         headers = 0;
         budget.freeBytes += bytes;

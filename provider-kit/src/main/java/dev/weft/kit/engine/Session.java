@@ -2,18 +2,14 @@ package dev.weft.kit.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weft.Event;
 import dev.weft.FabricException;
-import dev.weft.Settings;
 import dev.weft.Status;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.link.SharedFiles;
 import dev.weft.kit.loop.EventLoop;
 import dev.weft.kit.loop.Source;
-import dev.weft.kit.loop.Watchdog;
 import dev.weft.kit.memory.SharedBlock;
 import dev.weft.kit.setup.Connection;
-import dev.weft.kit.setup.Refusal;
 import dev.weft.kit.wire.Frame;
 import java.io.EOFException;
 import java.io.IOException;
@@ -24,19 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One connection to a peer, from the first operation that needs it to its end. Operations queue in it while it is
- * being dialled, and all that are left fail when it ends. A peer that returns gets a new session.
+ * being dialled, and all that are left fail when it ends. A peer that returns gets a new session. {@link Liveness}
+ * and {@link Farewell} decide when it ends.
  */
 final class Session extends Source {
     private static final int MAX_DRAIN_POLLS = 4096;
-
-    /** This much fits the peer's own socket buffer, where a reset cannot take it. */
-    private static final int SAFE_UNCONFIRMED_BYTES = 32 * 1024;
 
     final RemotePeer peer;
     final Outbound outbound;
     private final EndpointCore core;
     private final EventLoop loop;
-    private final Watchdog watchdog;
+    private final Liveness liveness;
+    private final Farewell farewell = new Farewell(this);
     private @Nullable Dialler dialler;
     private final Requests requests;
     private final Credit credit;
@@ -53,19 +48,11 @@ final class Session extends Source {
     private long flushedInPass = -1;
     private boolean creditRefused;
 
-    /** Whether anything has been sent that the peer must get, and whether some of that is still in the link. */
-    private boolean promised;
+    /** On a link that needs no flush, only the first message has anything to note. */
+    private boolean notesSends = true;
 
-    private boolean promiseUnflushed;
-    private long plainBytesSent;
     private boolean heard;
-    private boolean pinged;
-    private boolean closing;
-    private boolean outputShut;
     private @Nullable Ending ending;
-
-    /** Why a session ended. */
-    record Ending(Status status, FabricException cause) {}
 
     Session(RemotePeer peer) {
         this.peer = peer;
@@ -74,7 +61,7 @@ final class Session extends Source {
         outbound = new Outbound(this, core.services.operations);
         requests = outbound.requests;
         credit = requests.credit;
-        watchdog = new Watchdog(loop, core.peerTimeout, this::tick, this::timeOut);
+        liveness = new Liveness(this);
     }
 
     void dial(ByteBuffer connectionData) {
@@ -104,7 +91,7 @@ final class Session extends Source {
         outbound.open(writer);
         link.onReady(this::signal);
         loop.add(this, link.pollsMemory());
-        watchdog.feed();
+        liveness.connected();
         loan.topUpIfLow();
         wantOutput();
         creditChanged();
@@ -136,8 +123,7 @@ final class Session extends Source {
     }
 
     void notePromise() {
-        promised = true;
-        promiseUnflushed = true;
+        farewell.promise(0);
     }
 
     /** Whether the peer has lent a header. If not, the queue hears when it has. */
@@ -171,9 +157,9 @@ final class Session extends Source {
         }
         credit.spendHeader();
         credit.spendBytes(length);
-        if (gathers || !promised) {
-            plainBytesSent += Frame.MAX_HEADER_BYTES + length;
-            notePromise();
+        if (notesSends) {
+            notesSends = gathers;
+            farewell.promise(Frame.MAX_HEADER_BYTES + length);
             flushOrGather();
         }
         return true;
@@ -217,7 +203,9 @@ final class Session extends Source {
 
     private boolean flushLink() {
         boolean flushed = link().flush();
-        promiseUnflushed &= !flushed;
+        if (flushed) {
+            farewell.flushed();
+        }
         return flushed;
     }
 
@@ -233,68 +221,66 @@ final class Session extends Source {
                     write();
                 }
                 if (in.heardGoodbye()) {
-                    peerClosed();
+                    end(Ending.peerClosed(peer));
                 }
                 return true;
             }
             return worked;
-        } catch (EOFException e) {
-            if (!requireNonNull(connection).codec().traits().goodbye() && in.isBetweenFrames()) {
-                peerClosed();
-            } else {
-                fail(e);
-            }
         } catch (IOException | RuntimeException | InternalError | OutOfMemoryError e) {
-            fail(e); // InternalError is how the JVM reports a mapped file that has shrunk.
+            broke(e); // InternalError is how the JVM reports a mapped file that has shrunk.
         }
         return true;
+    }
+
+    private void broke(Throwable reason) {
+        Connection lost = requireNonNull(connection);
+        if (reason instanceof EOFException
+                && !lost.codec().traits().goodbye()
+                && requireNonNull(inbound).isBetweenFrames()) {
+            end(Ending.peerClosed(peer));
+        } else if (reason instanceof IOException linkEnd && !(reason instanceof ProtocolException)) {
+            end(liveness.linkLost(lost, linkEnd));
+        } else {
+            fail(reason);
+        }
     }
 
     private boolean write() throws ProtocolException {
         long before = outbound.bytesWritten();
         boolean idle = outbound.pump(requireNonNull(loan), direct);
         outputDue = !flushLink() || !idle;
-        if (!outputDue && outbound.isGoodbyeSent() && !outputShut) {
-            outputShut = true;
-            link().shutdownOutput();
-            if (!promised || link().outlivesClose()) {
-                loop.defer(this::cancel);
-            }
+        if (!outputDue && outbound.isGoodbyeSent()) {
+            farewell.goodbyeLeft(link());
         }
         return outbound.bytesWritten() != before;
     }
 
     @Override
     protected boolean arm() {
-        return link().arm(!requireNonNull(inbound).isStalled());
+        return link().arm(!isStalled());
     }
 
-    // Only a peer with automatic progress is asked for heartbeats: any other may be busy, and is judged by its link.
-    private void tick() {
-        if (connection == null) {
-            return;
-        }
+    /** Whether the link is not being read, because its next frame has no room. */
+    boolean isStalled() {
+        return requireNonNull(inbound).isStalled();
+    }
+
+    /** Whether anything has arrived since the last call. */
+    boolean takeHeard() {
+        boolean any = heard;
+        heard = false;
+        return any;
+    }
+
+    void askForHeartbeat() {
+        credit.askForHeartbeat();
+        wantOutput();
+    }
+
+    /** Lets go of what is no longer needed. It runs now and then. */
+    void tidy() {
         if (direct != null) {
             direct.forgetClosed();
-        }
-        if (heard || requireNonNull(inbound).isStalled() || !connection.peer().answersHeartbeats()) {
-            heard = false;
-            pinged = false;
-            watchdog.feed();
-        } else if (!pinged) {
-            pinged = true;
-            watchdog.feed();
-            credit.askForHeartbeat();
-            wantOutput();
-        }
-    }
-
-    private void timeOut() {
-        String time = core.peerTimeout.toMillis() + " ms (" + Settings.PEER_TIMEOUT + ")";
-        if (dialler == null) {
-            fail(new IOException("it has been silent for " + time));
-        } else {
-            unreachable("no connection within " + time + ": " + dialler.lastObstacle(), null);
         }
     }
 
@@ -312,7 +298,7 @@ final class Session extends Source {
 
     /** Sends what is queued, and then says goodbye. With nothing to send and no link, it just ends. */
     void beginClose() {
-        closing = true;
+        farewell.begin();
         outbound.sayGoodbye();
         wantOutput();
         if (connection == null && requests.isEmpty()) {
@@ -320,51 +306,38 @@ final class Session extends Source {
         }
     }
 
-    /** Takes what the link still holds, and ends, because the peer has dialled anew. */
-    void giveWay() {
+    /** Takes what the link holds by now, which may be its end. */
+    void drain() {
         boolean more = true;
         for (int i = 0; more && i < MAX_DRAIN_POLLS && ending == null; i++) {
             more = service();
         }
-        fail(new IOException("it has restarted, or has given this connection up"));
+    }
+
+    /** Ends because the peer has dialled anew. */
+    void giveWay(boolean restarted) {
+        drain();
+        if (restarted) {
+            fail(new IOException("it has restarted"));
+        } else {
+            broke(new IOException("it has given this connection up"));
+        }
     }
 
     /** Ends at the linger's end, or at the user's word. */
     void cancel() {
-        if (ending == null && closing && outputShut && promised && !link().outlivesClose()) {
-            promiseUnflushed |= plainBytesSent + outbound.bytesWritten() > SAFE_UNCONFIRMED_BYTES;
-            core.services.log.log(
-                    Level.WARNING,
-                    () -> peer + " did not confirm within " + Settings.LINGER + " that it has all that was sent");
+        if (ending == null && connection != null) {
+            farewell.stopWaiting(link());
         }
-        end(Status.CANCELLED, new FabricException("the connection to " + peer + " was closed at this end"), null);
-    }
-
-    private void peerClosed() {
-        end(
-                Status.PEER_CLOSED,
-                new FabricException("peer " + peer + " closed its endpoint"),
-                new Event.Disconnected(peer));
+        end(Ending.cancelled(peer));
     }
 
     void fail(Throwable reason) {
-        FabricException cause = new FabricException("peer " + peer + " failed: " + describe(reason), reason);
-        end(Status.PEER_FAILED, cause, new Event.PeerFailed(peer, cause));
+        end(Ending.failed(peer, reason));
     }
 
     void unreachable(String reason, @Nullable Throwable underlying) {
-        FabricException cause = new FabricException("cannot reach " + peer + ": " + reason, underlying);
-        end(Status.UNREACHABLE, cause, new Event.PeerFailed(peer, cause));
-    }
-
-    void refused(Refusal refusal) {
-        FabricException cause = new FabricException(peer + " refused the connection: " + refusal.reason());
-        end(
-                Status.REJECTED,
-                cause,
-                refusal.kind() == Refusal.Kind.REJECTED
-                        ? new Event.Rejected(core.endpoint(), refusal.data())
-                        : new Event.PeerFailed(peer, cause));
+        end(Ending.unreachable(peer, reason, underlying));
     }
 
     static String describe(Throwable reason) {
@@ -372,14 +345,17 @@ final class Session extends Source {
         return selfExplaining && reason.getMessage() != null ? reason.getMessage() : reason.toString();
     }
 
-    private void end(Status status, FabricException cause, @Nullable Event event) {
+    /** Every session ends here, once. */
+    void end(Ending reason) {
         if (ending != null) {
             return;
         }
-        Ending why = new Ending(closing && status == Status.PEER_FAILED ? Status.CANCELLED : status, cause);
+        boolean closing = farewell.hasBegun();
+        Ending why = closing ? reason.whileClosing() : reason;
+        FabricException cause = why.cause();
         ending = why;
         loop.retire(this);
-        watchdog.stop();
+        liveness.stop();
         stopDialling();
         writer = null;
         if (inbound != null) {
@@ -391,10 +367,10 @@ final class Session extends Source {
                 direct.close();
             }
         }
-        boolean lostPromise = outbound.failAll(why.status(), cause) || promiseUnflushed;
+        boolean lostPromise = outbound.failAll(why.status(), cause) || farewell.isPromiseAtRisk();
         creditChanged();
         core.services.log.log(Level.DEBUG, () -> core.address + ": " + cause.getMessage());
-        core.ended(this, why, closing ? null : event, promised, closing && lostPromise && status != Status.PEER_CLOSED);
+        core.ended(this, why, farewell.hasPromised(), closing && lostPromise && why.status() != Status.PEER_CLOSED);
     }
 
     boolean hasEnded() {

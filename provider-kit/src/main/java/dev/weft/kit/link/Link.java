@@ -95,6 +95,19 @@ public interface Link extends AutoCloseable {
         return false;
     }
 
+    /** Whether the peer gives the link up when this end is not polled for the peer timeout, whatever its progress. */
+    default boolean expiresUnpolled() {
+        return false;
+    }
+
+    /**
+     * Whether the peer's host has stopped acknowledging what is sent. It is asked a few times in each peer timeout, while
+     * a peer that owes no heartbeats is silent, and true for all of that time ends the link.
+     */
+    default boolean isUnanswered() {
+        return false;
+    }
+
     /** Moves large payloads without the link's own buffers, or null if it cannot. */
     default @Nullable BulkPath bulkPath() {
         return null;

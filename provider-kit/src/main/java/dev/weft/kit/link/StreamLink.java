@@ -12,7 +12,10 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 
-/** A link over a socket channel. Commits gather in a borrowed buffer until a flush, or until it is full. */
+/**
+ * A link over a socket channel. Commits gather in a borrowed buffer until a flush, or until it is full. A link
+ * that can borrow none writes at once, and keeps on the heap what the socket does not take.
+ */
 final class StreamLink implements Link, Link.BulkPath {
     private static final byte[] NOTHING = {};
     private static final int KEPT_LEFTOVER_BYTES = 512;
@@ -30,6 +33,9 @@ final class StreamLink implements Link, Link.BulkPath {
     private int outputEnd;
     private boolean wantsRoom;
     private boolean outputBroken;
+    private boolean wroteLately;
+    private long writtenNs;
+    private TcpTable.Output tcpOutput = TcpTable.Output.ACKNOWLEDGED;
 
     private byte[] leftover = NOTHING;
     private int leftoverBytes;
@@ -70,7 +76,7 @@ final class StreamLink implements Link, Link.BulkPath {
 
     @Override
     public int claim(int bytes) {
-        if (outputBroken || (outputEnd + bytes > StreamLinks.BUFFER_BYTES && !flush())) {
+        if (outputBroken || (output != null && outputEnd + bytes > output.capacity() && !flush())) {
             return FULL;
         }
         if (output == null) {
@@ -87,7 +93,7 @@ final class StreamLink implements Link, Link.BulkPath {
     @Override
     public void commit(int bytes) {
         outputEnd += bytes;
-        if (buffers.isScarce() && !wantsRoom) {
+        if (buffers.isCommon(output)) {
             flush();
         }
     }
@@ -132,8 +138,13 @@ final class StreamLink implements Link, Link.BulkPath {
     }
 
     private void wrote(boolean all) {
+        wroteLately = true;
         if (outputStart == outputEnd) {
             releaseOutput();
+        } else if (buffers.isCommon(output)) {
+            outputEnd -= outputStart;
+            output = ByteBuffer.allocate(outputEnd).put(0, sendBuffer(), outputStart, outputEnd);
+            outputStart = 0;
         }
         if (wantsRoom == all) {
             wantsRoom = !all;
@@ -245,6 +256,19 @@ final class StreamLink implements Link, Link.BulkPath {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    @Override
+    public boolean isUnanswered() {
+        if (wroteLately) {
+            wroteLately = false;
+            writtenNs = System.nanoTime();
+        } else if (tcpOutput == TcpTable.Output.ACKNOWLEDGED) {
+            return false; // Keep-alive watches over it.
+        }
+        TcpEnds ends = tcpEnds();
+        tcpOutput = ends == null ? TcpTable.Output.ACKNOWLEDGED : buffers.tcpTable.of(ends, writtenNs);
+        return tcpOutput == TcpTable.Output.UNANSWERED;
     }
 
     @Override

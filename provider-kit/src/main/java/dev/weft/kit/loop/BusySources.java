@@ -29,6 +29,10 @@ final class BusySources {
         return count == 0 || kernelCount > 1;
     }
 
+    boolean areAllInMemory() {
+        return kernelCount == 0;
+    }
+
     boolean service() {
         boolean any = false;
         for (int i = 0; i < count; i++) {

@@ -29,6 +29,10 @@ public final class EventLoop implements Reactor {
     private static final long SPIN_WITHOUT_YIELD_NS = 3_000;
     private static final long QUICK_PASSES_NS = 50_000;
     private static final int MAX_PASSES_PER_CLOCK = 16;
+
+    /** A poll looks at memory this often before it reads the clock, so that few messages arrive during the reading. */
+    private static final int LOOKS_BEFORE_CLOCK = 8;
+
     private static final int MAX_SKIPPED_PASSES = 7;
 
     /** What a thread waits for. The argument saves a lambda for each wait. */
@@ -47,6 +51,7 @@ public final class EventLoop implements Reactor {
     private final @Nullable ProgressThread background;
 
     private long pass;
+    private long clockedPass;
     private long callerPasses;
     private boolean passWanted;
     private int passesPerClock = 1;
@@ -156,8 +161,32 @@ public final class EventLoop implements Reactor {
         return pass;
     }
 
-    /** Runs one pass for a caller, which keeps the progress thread away. */
+    /**
+     * Runs a pass for a caller, which keeps the progress thread away. One that finds nothing reads the clock, so that a
+     * caller who has been away hears of quiet peers and of timers at once.
+     */
     public void progress() {
+        callerPasses++;
+        if (!runPass() && clockedPass != pass && !closed) {
+            lookFurther();
+        }
+    }
+
+    private void lookFurther() {
+        for (int looks = busy.areAllInMemory() ? LOOKS_BEFORE_CLOCK : 0; looks > 0; looks--) {
+            if (busy.service()) {
+                runDeferred();
+                return;
+            }
+        }
+        keepTime();
+        if (passWanted) {
+            runPass();
+        }
+    }
+
+    /** For a caller that only wants its output to leave. */
+    public void progressBriefly() {
         callerPasses++;
         runPass();
     }
@@ -165,7 +194,7 @@ public final class EventLoop implements Reactor {
     /** For a caller that has results to read already: skips the pass if one has just run, and nothing has asked for one. */
     public void progressUnlessRecent() {
         if (passWanted || (--passesUntilClock & MAX_SKIPPED_PASSES) == 0 || passesUntilClock <= 0) {
-            progress();
+            progressBriefly();
         }
     }
 
@@ -175,10 +204,8 @@ public final class EventLoop implements Reactor {
         }
         pass++;
         passWanted = false;
-        if (--passesUntilClock <= 0) {
+        if (--passesUntilClock <= 0 || busy.needSelector()) {
             keepTime();
-        } else if (busy.needSelector() && !sleeping) {
-            channels.poll();
         }
         boolean worked = busy.service();
         return runDeferred() || worked;
@@ -199,6 +226,7 @@ public final class EventLoop implements Reactor {
         passesPerClock = nowNs - clockNs < QUICK_PASSES_NS ? Math.min(passesPerClock * 2, MAX_PASSES_PER_CLOCK) : 1;
         passesUntilClock = passesPerClock;
         clockNs = nowNs;
+        clockedPass = pass;
         if (!sleeping && (busy.needSelector() || channels.holdsClosed() || nowNs - selectedNs >= SELECT_INTERVAL_NS)) {
             selectedNs = nowNs;
             channels.poll();

@@ -179,6 +179,11 @@ final class UdpLink implements Link {
     }
 
     @Override
+    public boolean expiresUnpolled() {
+        return true;
+    }
+
+    @Override
     public Address peerAddress(Address claimed) {
         return Address.of(claimed.scheme(), connection.peer());
     }

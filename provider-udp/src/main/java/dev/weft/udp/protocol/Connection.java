@@ -21,7 +21,9 @@ public final class Connection {
     /** Silence is counted in ticks, so that a pause of this side, however long, counts as one. */
     private static final int TICKS_PER_TIMEOUT = 10;
 
-    private static final int TICKS_BEFORE_PING = 3;
+    /** The timeout counts from the first ping: until then the peer has had nothing to answer. */
+    private static final int TICKS_BEFORE_PING = 2;
+
     private static final long FIRST_SETUP_TIMEOUT_NS = 5_000_000;
 
     private record Halves(Incoming incoming, Outgoing outgoing) {}
@@ -224,7 +226,7 @@ public final class Connection {
 
     private void tick(long nowNs) {
         tickNs = nowNs + board.limits.timeoutNs() / TICKS_PER_TIMEOUT;
-        if (++silentTicks > TICKS_PER_TIMEOUT) {
+        if (++silentTicks >= TICKS_BEFORE_PING + TICKS_PER_TIMEOUT) {
             IOException refusal = wire.refusal();
             finish(new IOException("it has been silent for " + board.limits.timeoutNs() / 1_000_000 + " ms ("
                     + Settings.PEER_TIMEOUT + ")" + (refusal == null ? "" : ": " + refusal.getMessage())));

@@ -176,8 +176,21 @@ class LifecycleTest {
         b.paused = true;
         network.runFor(Network.LIMITS.timeoutNs() - 1);
         assertThat(pair.dialler().end()).isNull();
-        network.runFor(Network.LIMITS.timeoutNs() / 10 + 2);
+        network.runFor(Network.LIMITS.timeoutNs() / 5 + 2);
         assertThat(pair.dialler().end()).hasMessageContaining("silent for 30000 ms (FI_PEER_TIMEOUT)");
+    }
+
+    @Test
+    void aPauseShorterThanTheTimeoutEndsNothingWheneverItStarts() {
+        Host.Pair pair = a.connect(b);
+        for (int idleSeconds = 1; idleSeconds < 12; idleSeconds++) {
+            network.runFor(idleSeconds * SECOND);
+            b.paused = true;
+            network.runFor(Network.LIMITS.timeoutNs() - SECOND);
+            b.paused = false;
+            new Transfer(network, pair.listener(), pair.dialler(), 8).finish();
+        }
+        assertThat(pair.dialler().end()).isNull();
     }
 
     @Test
