@@ -1,5 +1,7 @@
 package dev.weft;
 
+import javax.net.ssl.SSLContext;
+
 /** What an endpoint can do. The names are libfabric's, without {@code FI_}. */
 public enum Capability {
     /** Untagged messages. */
@@ -55,5 +57,9 @@ public enum Capability {
     /** Receiving from one chosen peer. */
     DIRECTED_RECV,
     /** Buffers in GPU memory. No provider has it. */
-    HMEM
+    HMEM,
+    /** Admitting only peers that prove a key: {@link Hints#key(SharedKey)}. libfabric has no such capability. */
+    SHARED_KEY,
+    /** Encrypting links and verifying certificates: {@link Hints#tls(SSLContext)}. libfabric has no such capability. */
+    TLS
 }

@@ -27,8 +27,12 @@ public record EndpointOptions(
         Settings settings,
         boolean ownsFabric) {
 
-    /** Copies the counters. */
+    /** Copies the counters, and refuses a key, which an endpoint would otherwise ignore. */
     public EndpointOptions {
+        if (settings.has(Settings.KEY_FILE)) {
+            throw new IllegalArgumentException("a key guards a whole domain, whose regions every endpoint serves: give "
+                    + Settings.KEY_FILE + " with Hints.set");
+        }
         requireNonNull(completions, "completions");
         counters = Map.copyOf(counters);
     }

@@ -1,10 +1,13 @@
 package dev.weft;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param threading who keeps threads apart
  * @param progress who moves operations along
  * @param settings values that replace those of system properties and the environment
+ * @param key the key that peers must prove, or null for that of {@link Settings#KEY_FILE}, if any
+ * @param tls the context that encrypts links, or null for plain text
  */
 public record Hints(
         @Nullable EndpointType type,
@@ -35,7 +40,9 @@ public record Hints(
         @Nullable Address destination,
         Threading threading,
         Progress progress,
-        Settings settings) {
+        Settings settings,
+        @Nullable SharedKey key,
+        @Nullable SSLContext tls) {
 
     /** Copies the sets. */
     public Hints {
@@ -112,6 +119,27 @@ public record Hints(
         return edit(draft -> draft.settings = settings.with(setting, value));
     }
 
+    /**
+     * Talks only to peers that prove this key, and rejects the offers that lack {@link Capability#SHARED_KEY}. It holds
+     * for whole domains, since each endpoint serves all of its domain's regions. It encrypts nothing.
+     */
+    public Hints key(SharedKey shared) {
+        return edit(draft -> draft.key = requireNonNull(shared, "key"));
+    }
+
+    /**
+     * Encrypts every link, and rejects the offers that lack {@link Capability#TLS}. Each end must show a certificate that
+     * the other's context trusts, and that of an inserted or dialled peer must be for the host in its address.
+     *
+     * @throws IllegalStateException if the context has not been initialised
+     */
+    public Hints tls(SSLContext context) {
+        if (!Arrays.asList(context.getSupportedSSLParameters().getProtocols()).contains("TLSv1.3")) {
+            throw new IllegalArgumentException("the SSLContext does not support TLS 1.3");
+        }
+        return edit(draft -> draft.tls = context);
+    }
+
     private Hints edit(Consumer<Draft> change) {
         Draft draft = new Draft();
         draft.type = type;
@@ -126,6 +154,8 @@ public record Hints(
         draft.threading = threading;
         draft.progress = progress;
         draft.settings = settings;
+        draft.key = key;
+        draft.tls = tls;
         change.accept(draft);
         return draft.toHints();
     }
@@ -156,6 +186,12 @@ public record Hints(
         Progress progress = Progress.AUTO;
         Settings settings = Settings.NONE;
 
+        @Nullable
+        SharedKey key;
+
+        @Nullable
+        SSLContext tls;
+
         Hints toHints() {
             return new Hints(
                     type,
@@ -169,7 +205,9 @@ public record Hints(
                     destination,
                     threading,
                     progress,
-                    settings);
+                    settings,
+                    key,
+                    tls);
         }
     }
 }

@@ -13,10 +13,20 @@ public record Info(Provider provider, Offer offer, Hints hints, int rank, String
     /**
      * Opens the fabric.
      *
-     * @throws FabricException if the machine refuses
+     * @throws FabricException if the machine refuses, or the {@link #protection()} cannot be had
      */
     public Fabric openFabric() {
+        protection(); // A provider that knows nothing of it must not get to ignore it.
         return provider.open(this);
+    }
+
+    /**
+     * The key and the TLS context that a provider must apply. Each call reads the key file, if one is named.
+     *
+     * @throws FabricException if the hints give one that the offer cannot use, or require one and do not give it
+     */
+    public Protection protection() {
+        return Protection.of(this);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.weft;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -10,10 +11,12 @@ import org.jspecify.annotations.Nullable;
 final class Screening {
     private final Hints hints;
     private final NameFilter configured;
+    private final Set<Capability> protections;
 
     Screening(Hints hints) {
         this.hints = hints;
         configured = hints.settings().get(Settings.PROVIDER);
+        protections = Protection.givenBy(hints);
     }
 
     Optional<Rejection> screen(String provider, List<String> names) {
@@ -56,6 +59,16 @@ final class Screening {
                 .collect(Collectors.joining(", "));
         if (!missing.isEmpty()) {
             return reject(provider, offer, "it lacks " + missing, "do not require " + missing);
+        }
+        for (Capability protection : protections) {
+            if (!offer.capabilities().contains(protection)) {
+                return reject(
+                        provider,
+                        offer,
+                        "it lacks " + protection + ", and would go unprotected",
+                        "use an offer that has it, or go without "
+                                + (protection == Capability.TLS ? "Hints.tls" : "Hints.key and " + Settings.KEY_FILE));
+            }
         }
         if (!hints.addressFormats().contains(device.addressFormat())) {
             return mismatch(provider, offer, "address format", device.addressFormat(), hints.addressFormats());

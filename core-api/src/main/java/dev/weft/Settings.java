@@ -1,9 +1,12 @@
 package dev.weft;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Values given to settings in code, and the settings that belong to no one provider. Immutable. */
@@ -75,6 +78,22 @@ public final class Settings {
             1 << 24,
             "Unmatched messages that an endpoint holds, beyond 64 for each peer; then senders find it full");
 
+    /** The file that holds the shared key, unless {@link Hints#key(SharedKey)} gives one. */
+    public static final Setting<Optional<Path>> KEY_FILE = Setting.of(
+            "KEY_FILE",
+            "",
+            text -> text.isEmpty() ? Optional.empty() : Optional.of(Path.of(text)),
+            "Talk only to peers that prove the key in this file, of 16 bytes or more");
+
+    /** Further addresses to which a listener's peers may prove the shared key. */
+    public static final Setting<List<Address>> FORWARDED_FROM = Setting.of(
+            "FORWARDED_FROM",
+            "",
+            text -> text.isEmpty()
+                    ? List.of()
+                    : Stream.of(text.split("[,\\s]+")).map(Address::parse).toList(),
+            "With a shared key: the addresses that a NAT or proxy forwards to this process (a comma list)");
+
     /** No value given in code. */
     public static final Settings NONE = new Settings(Map.of());
 
@@ -96,7 +115,9 @@ public final class Settings {
                 SEND_LIMIT,
                 RECEIVE_LIMIT,
                 UNEXPECTED_BYTES,
-                UNEXPECTED_HEADERS);
+                UNEXPECTED_HEADERS,
+                KEY_FILE,
+                FORWARDED_FROM);
     }
 
     /**
@@ -124,6 +145,10 @@ public final class Settings {
     public <T> T get(Setting<T> setting) {
         T value = (T) values.get(setting);
         return value != null ? value : setting.read();
+    }
+
+    boolean has(Setting<?> setting) {
+        return values.containsKey(setting);
     }
 
     @Override

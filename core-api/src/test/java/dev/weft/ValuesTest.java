@@ -36,7 +36,9 @@ class ValuesTest {
                         destination,
                         Threading.DOMAIN,
                         Progress.MANUAL,
-                        Settings.NONE.with(Settings.SEND_LIMIT, 4)));
+                        Settings.NONE.with(Settings.SEND_LIMIT, 4),
+                        null,
+                        null));
         assertThat(base.required()).containsExactly(Capability.RMA).isUnmodifiable();
         assertThat(base.threading()).isEqualTo(Threading.SAFE);
         assertThat(base.progress()).isEqualTo(Progress.AUTO);

@@ -42,7 +42,9 @@ public abstract class TransportProvider implements Provider {
             Capability.REMOTE_READ,
             Capability.REMOTE_WRITE,
             Capability.RMA_EVENT,
-            Capability.FENCE);
+            Capability.FENCE,
+            Capability.SHARED_KEY,
+            Capability.TLS);
 
     /** For subclasses. */
     protected TransportProvider() {}

@@ -7,6 +7,7 @@ import dev.weft.kit.setup.Connection;
 import dev.weft.kit.setup.Introduction;
 import dev.weft.kit.setup.Refusal;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Decides on the requests that reach an RDM or DGRAM endpoint. Two endpoints keep one connection between them, also when
@@ -17,6 +18,10 @@ final class Admission {
 
     static void decide(EndpointCore core, Answering request, Introduction dialler) {
         RemotePeer peer = core.peerAt(dialler.address());
+        Optional<String> objection = request.objectionTo(peer.names);
+        if (objection.isPresent()) {
+            throw request.turnAway(objection.get());
+        }
         Introduction self = core.introduction(0, 0, Introduction.NO_DATA);
         boolean fromSelf = dialler.incarnation() == self.incarnation();
         for (Session old : List.copyOf(peer.sessions)) {

@@ -50,7 +50,7 @@ final class Dialler implements Dialling.Owner {
             Link link = core.services.transport.dial(peer.address(), core.boundAddress, core.surroundings.settings());
             Introduction self = core.introduction(
                     ThreadLocalRandom.current().nextLong() | 1, peer.lastConnectionId, connectionData);
-            attempt = new Dialling(core.surroundings, link, self, peer.address(), this);
+            attempt = new Dialling(core.surroundings, link, self, peer.address(), PeerNames.toDial(peer), this);
             pause.start(STALE_ATTEMPT_NS);
             attempt.start();
         } catch (IOException | RuntimeException e) {
@@ -84,6 +84,7 @@ final class Dialler implements Dialling.Owner {
     @Override
     public void onConnected(Connection connection) {
         session.open(connection);
+        PeerNames.enforce(session);
         core.connected(connection.peer().data());
     }
 

@@ -9,6 +9,7 @@ import dev.weft.kit.link.Listener;
 import dev.weft.kit.loop.Watchdog;
 import dev.weft.kit.setup.Answering;
 import dev.weft.kit.setup.Introduction;
+import dev.weft.kit.setup.OwnAddresses;
 import dev.weft.kit.setup.Refusal;
 import dev.weft.kit.setup.Surroundings;
 import java.io.IOException;
@@ -28,6 +29,7 @@ final class Doorway implements Answering.Owner {
     private final Surroundings surroundings;
     private final Duration timeout;
     private final Listener listener;
+    private final OwnAddresses own;
     private final Map<Answering, Watchdog> waiting = new LinkedHashMap<>();
     private String lastWarning = "";
     private BiConsumer<Answering, Introduction> decider = (request, peer) -> {};
@@ -36,8 +38,15 @@ final class Doorway implements Answering.Owner {
         this.services = services;
         surroundings = services.surroundings(settings);
         timeout = settings.get(Settings.PEER_TIMEOUT);
+        List<Address> forwarded = services.protection.key() == null
+                ? List.of()
+                : settings.get(Settings.FORWARDED_FROM).stream()
+                        .filter(each -> services.info.provider().names().contains(each.scheme()))
+                        .map(services::resolve)
+                        .toList();
         listener = requireNonNull(
                 services.bind(address, () -> services.transport.listen(address, settings, this::answer)));
+        own = new OwnAddresses(listener.address(), listener.boundAddress(), forwarded);
     }
 
     /** The decider must {@link #settle} each request before it accepts or refuses it. */
@@ -53,7 +62,7 @@ final class Doorway implements Answering.Owner {
         if (waiting.size() == MAX_WAITING) {
             drop(waiting.keySet().iterator().next());
         }
-        Answering request = new Answering(surroundings, link, this);
+        Answering request = new Answering(surroundings, link, own, this);
         waiting.put(request, new Watchdog(services.loop, timeout, () -> {}, () -> drop(request)));
         request.start();
     }
@@ -86,7 +95,9 @@ final class Doorway implements Answering.Owner {
         boolean news = !(cause instanceof IOException) && !reason.equals(lastWarning);
         lastWarning = news ? reason : lastWarning;
         services.log.log(
-                news ? Level.WARNING : Level.DEBUG, () -> listener.address() + " refused a connection: " + reason);
+                news ? Level.WARNING : Level.DEBUG,
+                () -> listener.address() + " refused a connection"
+                        + request.sourceIp().map(" from "::concat).orElse("") + ": " + reason);
     }
 
     /** Stops listening. Requests that await a decision get this refusal. */

@@ -124,6 +124,7 @@ final class EngineDomain implements Domain {
         Address remote = services.resolve(listener);
         return whileOpen(() -> {
             Session session = openConnected(options, unlistedAddress(), remote);
+            PeerNames.add(session.peer, listener);
             session.dial(copy);
             return session.peer.endpoint();
         });

@@ -218,7 +218,8 @@ final class EngineEndpoint extends PlainReceives implements Endpoint {
             Address resolved = services.resolve(address);
             return services.loop.call(() -> {
                 core.checkOpen();
-                Peer peer = core.peerAt(resolved);
+                RemotePeer peer = core.peerAt(resolved);
+                PeerNames.add(peer, address);
                 inserted.add(peer);
                 return peer;
             });
@@ -230,6 +231,7 @@ final class EngineEndpoint extends PlainReceives implements Endpoint {
             services.loop.run(() -> {
                 core.checkOpen();
                 inserted.remove(peer);
+                remote.names = List.of();
                 for (Session session : List.copyOf(remote.sessions)) {
                     session.flush();
                     session.cancel();

@@ -21,6 +21,9 @@ final class RemotePeer implements Peer {
     @Nullable
     Session session;
 
+    /** See {@link PeerNames}. */
+    List<String> names = List.of();
+
     long lastConnectionId;
     boolean hasDirectedReceives;
     private volatile @Nullable String route;

@@ -5,6 +5,7 @@ import dev.weft.Capability;
 import dev.weft.FabricException;
 import dev.weft.Info;
 import dev.weft.Log;
+import dev.weft.Protection;
 import dev.weft.Settings;
 import dev.weft.kit.link.Transport;
 import dev.weft.kit.loop.EventLoop;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Services {
     final Info info;
     final String scheme;
+    final Protection protection;
     final Log log;
     final EventLoop loop;
     final Transport transport;
@@ -38,7 +40,8 @@ final class Services {
         this.log = log;
         this.loop = loop;
         this.transport = transport;
-        this.localRoute = localRoute;
+        protection = info.protection();
+        this.localRoute = protection.tls() == null ? localRoute : null; // A TLS link stays where it is.
         scheme = info.provider().name();
     }
 
@@ -48,7 +51,7 @@ final class Services {
     }
 
     Surroundings surroundings(Settings settings) {
-        return new Surroundings(loop, scheme, info.offer().type(), settings, localRoute);
+        return new Surroundings(loop, scheme, info.offer().type(), settings, localRoute, protection);
     }
 
     /** The address under this provider's own name. Call it without the lock, since it may look a host up. */

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.Address;
 import dev.weft.FabricException;
+import dev.weft.Protection;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.wire.Codec;
 import dev.weft.kit.wire.WeftCodec;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.util.List;
+import java.util.Optional;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -24,14 +27,16 @@ public final class Answering extends Handshake {
     }
 
     private final Owner owner;
+    private final OwnAddresses own;
     private @Nullable Introduction peer;
 
     /** The request's data, if the dialler is libfabric. */
     private byte @Nullable [] libfabricRequest;
 
     /** Takes over an accepted link. */
-    public Answering(Surroundings surroundings, Link link, Owner owner) {
+    public Answering(Surroundings surroundings, Link link, OwnAddresses own, Owner owner) {
         super(surroundings, link);
+        this.own = own;
         this.owner = owner;
         stages.add(this::recognise);
     }
@@ -45,21 +50,59 @@ public final class Answering extends Handshake {
             meetLibfabric(request);
             return true;
         }
-        int common = request.features() & features();
-        channel.send(SetupMessage.ofWeft(SetupMessage.ACCEPT, common, new byte[0]));
+        int features = features() & (request.features() | ~SetupMessage.LOCAL_ROUTE);
+        channel.send(SetupMessage.ofWeft(SetupMessage.ACCEPT, features, new byte[0]));
         if (request.wireVersion() != WeftCodec.VERSION) {
             throw new ProtocolException("a dialler speaks version " + request.wireVersion() + " of Weft's wire");
         }
-        if ((common & SetupMessage.LOCAL_ROUTE) != 0) {
+        String mismatch = mismatch(request.features(), features);
+        if (mismatch != null) {
+            throw new FabricException(mismatch);
+        }
+        Protection protection = surroundings.protection();
+        if (protection.tls() != null) {
+            addEncryption(protection.tls(), false);
+            stages.add(this::confirmEncryption);
+        }
+        if (protection.key() != null) {
+            stages.add(new KeyChallenge(this, protection.key(), own));
+        }
+        if ((features & SetupMessage.LOCAL_ROUTE) != 0) {
             stages.add(new RouteOffer(this));
         }
         stages.add(this::hearIntroduction);
         return true;
     }
 
+    // In TLS 1.3 the dialler is done before its certificate has been judged.
+    private boolean confirmEncryption() throws IOException {
+        channel.send(SetupMessage.ofWeft(SetupMessage.ENCRYPTED, 0, new byte[0]));
+        return true;
+    }
+
+    /** Tells the dialler why it will never be admitted, and returns the same for the owner. */
+    public FabricException turnAway(String reason) {
+        refuse(Refusal.of(Refusal.Kind.INCOMPATIBLE, reason));
+        return new FabricException(reason);
+    }
+
+    /** Why the dialler's certificate is not for each of these hosts; empty if it is, or without TLS. */
+    public Optional<String> objectionTo(List<String> hosts) {
+        return certified == null ? Optional.empty() : certified.objectionTo(hosts);
+    }
+
+    /** The IP address that a TCP link came from, for logs. */
+    public Optional<String> sourceIp() {
+        return Optional.ofNullable(tcpEnds)
+                .map(ends -> ends.remote().getAddress().getHostAddress());
+    }
+
     private void meetLibfabric(SetupMessage request) throws IOException {
         libfabricRequest = request.data();
         try {
+            if (surroundings.protection().isOn()) {
+                throw new FabricException("the dialler is " + LibfabricSetup.UNPROTECTED);
+            }
             Address source = LibfabricSetup.source(request, surroundings, tcpEnds);
             ask(LibfabricSetup.introduction(request, surroundings.type(), source, tcpEnds));
         } catch (FabricException e) {

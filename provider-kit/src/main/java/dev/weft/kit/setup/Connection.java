@@ -1,7 +1,9 @@
 package dev.weft.kit.setup;
 
 import dev.weft.kit.link.Link;
+import dev.weft.kit.tls.CertifiedNames;
 import dev.weft.kit.wire.Codec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A link that is ready for frames.
@@ -11,5 +13,12 @@ import dev.weft.kit.wire.Codec;
  * @param route the name of the provider that carries it
  * @param peer what the other end said of itself
  * @param id the dialler's number for it
+ * @param certified the hosts that the other end's certificate is for, or null without TLS
  */
-public record Connection(Link link, Codec codec, String route, Introduction peer, long id) {}
+public record Connection(
+        Link link,
+        Codec codec,
+        String route,
+        Introduction peer,
+        long id,
+        @Nullable CertifiedNames certified) {}

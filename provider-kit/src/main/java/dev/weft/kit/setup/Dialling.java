@@ -1,9 +1,15 @@
 package dev.weft.kit.setup;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.Address;
+import dev.weft.FabricException;
+import dev.weft.Protection;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.wire.WeftCodec;
 import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 
 /** The dialler's side of set-up. Its first message is one that libfabric understands too; the answer tells which it met. */
 public final class Dialling extends Handshake {
@@ -21,15 +27,22 @@ public final class Dialling extends Handshake {
 
     private final Introduction self;
     private final Address remote;
+    private final List<String> hosts;
     private final Owner owner;
     private boolean requested;
     private boolean introduced;
 
-    /** Takes over a link that may still be connecting. */
-    public Dialling(Surroundings surroundings, Link link, Introduction self, Address remote, Owner owner) {
+    /**
+     * Takes over a link that may still be connecting.
+     *
+     * @param hosts the names that the listener's certificate must be for, under TLS
+     */
+    public Dialling(
+            Surroundings surroundings, Link link, Introduction self, Address remote, List<String> hosts, Owner owner) {
         super(surroundings, link);
         this.self = self;
         this.remote = remote;
+        this.hosts = hosts;
         this.owner = owner;
         stages.add(this::request);
         stages.add(this::recognise);
@@ -41,7 +54,9 @@ public final class Dialling extends Handshake {
     }
 
     private boolean request() throws IOException {
-        channel.send(SetupMessage.ofWeft(SetupMessage.REQUEST, features(), LibfabricSetup.requestData(self)));
+        // That data is for libfabric. It would show a MSG endpoint's connection data to whoever listens there.
+        byte[] data = surroundings.protection().isOn() ? new byte[0] : LibfabricSetup.requestData(self);
+        channel.send(SetupMessage.ofWeft(SetupMessage.REQUEST, features(), data));
         requested = true;
         return true;
     }
@@ -54,22 +69,52 @@ public final class Dialling extends Handshake {
         if (!answer.isFromWeft()) {
             meetLibfabric(answer);
         } else if (answer.wireVersion() != WeftCodec.VERSION) {
-            refused(Refusal.of(
-                    Refusal.Kind.INCOMPATIBLE,
-                    "it speaks version " + answer.wireVersion() + " of Weft's wire, and this release speaks version "
-                            + WeftCodec.VERSION));
+            incompatible("it speaks version " + answer.wireVersion()
+                    + " of Weft's wire, and this release speaks version " + WeftCodec.VERSION);
         } else {
-            if ((answer.expect(SetupMessage.ACCEPT).features() & features() & SetupMessage.LOCAL_ROUTE) != 0) {
-                stages.add(new RouteChoice(this));
-            }
-            stages.add(this::introduce);
-            stages.add(this::hearVerdict);
+            meetWeft(answer.expect(SetupMessage.ACCEPT).features());
+        }
+        return true;
+    }
+
+    private void meetWeft(int listenerFeatures) throws IOException {
+        String mismatch = mismatch(features(), listenerFeatures);
+        if (mismatch != null) {
+            incompatible(mismatch);
+            return;
+        }
+        Protection protection = surroundings.protection();
+        if (protection.tls() != null) {
+            addEncryption(protection.tls(), true);
+            stages.add(this::verifyListener);
+        }
+        if (protection.key() != null) {
+            stages.add(new KeyResponse(this, protection.key(), remote));
+        }
+        if ((listenerFeatures & features() & SetupMessage.LOCAL_ROUTE) != 0) {
+            stages.add(new RouteChoice(this));
+        }
+        stages.add(this::introduce);
+        stages.add(this::hearVerdict);
+    }
+
+    private boolean verifyListener() throws IOException {
+        SetupMessage confirmation = channel.receive();
+        if (confirmation == null) {
+            return false;
+        }
+        confirmation.expect(SetupMessage.ENCRYPTED);
+        Optional<String> objection = requireNonNull(certified).objectionTo(hosts);
+        if (objection.isPresent()) {
+            throw new FabricException(objection.get());
         }
         return true;
     }
 
     private void meetLibfabric(SetupMessage answer) throws IOException {
-        if (answer.type() == SetupMessage.REJECT) {
+        if (surroundings.protection().isOn()) {
+            incompatible("it is " + LibfabricSetup.UNPROTECTED);
+        } else if (answer.type() == SetupMessage.REJECT) {
             refused(LibfabricSetup.refusal(self, answer));
         } else {
             Introduction peer =
@@ -96,6 +141,10 @@ public final class Dialling extends Handshake {
             owner.onConnected(handOver(WeftCodec.INSTANCE, peer, self.connectionId()));
         }
         return true;
+    }
+
+    void incompatible(String reason) {
+        refused(Refusal.of(Refusal.Kind.INCOMPATIBLE, reason));
     }
 
     private void refused(Refusal refusal) {

@@ -28,6 +28,9 @@ final class LibfabricSetup {
     private static final String RXM = "libfabric's ofi_rxm, whose protocol Weft does not speak: have it use provider "
             + "net of libfabric 1.17, provider tcp of a later release, or MSG endpoints at both ends";
 
+    static final String UNPROTECTED =
+            "libfabric, which has neither the shared key nor the TLS that this end insists on";
+
     private LibfabricSetup() {}
 
     // libfabric replaces a connection when the process id changes. The incarnation does that for a new endpoint too.

@@ -22,9 +22,18 @@ final class SetupMessage {
     static final int HELLO = 0x43;
     static final int WELCOME = 0x44;
     static final int REFUSAL = 0x45;
+    static final int ENCRYPTED = 0x46;
+    static final int CHALLENGE = 0x47;
+    static final int RESPONSE = 0x48;
+    static final int CONFIRMATION = 0x49;
 
     /** Feature: this end could move to shared memory. */
     static final int LOCAL_ROUTE = 1;
+
+    /** Features that an end insists on. Nothing is negotiated, so changing them on the way can only stop set-up. */
+    static final int SHARED_KEY = 2;
+
+    static final int TLS = 4;
 
     private static final byte HEADER_VERSION = 3;
     private static final long MAGIC = 0x574546545f4f4649L; // "WEFT_OFI"

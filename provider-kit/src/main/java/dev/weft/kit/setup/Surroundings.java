@@ -1,6 +1,7 @@
 package dev.weft.kit.setup;
 
 import dev.weft.EndpointType;
+import dev.weft.Protection;
 import dev.weft.Settings;
 import dev.weft.kit.link.Reactor;
 import dev.weft.kit.link.Transport;
@@ -14,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param type the endpoint's type
  * @param settings the endpoint's settings
  * @param localRoute the way to peers on this host, or null if there is none or the endpoint may not use it
+ * @param protection the domain's key and TLS context
  */
 public record Surroundings(
         Reactor reactor,
         String scheme,
         EndpointType type,
         Settings settings,
-        @Nullable NamedTransport localRoute) {
+        @Nullable NamedTransport localRoute,
+        Protection protection) {
     /**
      * A transport and its provider's name.
      *

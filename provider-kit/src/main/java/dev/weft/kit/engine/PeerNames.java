@@ -1,0 +1,55 @@
+package dev.weft.kit.engine;
+
+import dev.weft.Address;
+import dev.weft.AddressFormat;
+import dev.weft.Capability;
+import dev.weft.FabricException;
+import dev.weft.Offer;
+import dev.weft.kit.setup.Connection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The hosts that a peer's certificate must be for: those by which the user has named it. They hold whichever end dials,
+ * since an RDM connection carries both ends' traffic.
+ */
+final class PeerNames {
+    private PeerNames() {}
+
+    /** Holds the peer to the host of this address, as the user wrote it, and ends any connection that falls short. */
+    static void add(RemotePeer peer, Address written) {
+        boolean repeatsAddress =
+                !peer.names.isEmpty() && written.host().equals(peer.address().host());
+        if (peer.core.services.protection.tls() == null || repeatsAddress) {
+            return;
+        }
+        peer.names = Stream.concat(peer.names.stream(), Stream.of(hostOf(peer, written)))
+                .distinct()
+                .toList();
+        List.copyOf(peer.sessions).forEach(PeerNames::enforce);
+    }
+
+    /** Fails the session if its certificate lacks a name that the peer was given after set-up had checked. */
+    static void enforce(Session session) {
+        Connection connection = session.connection();
+        if (connection != null && connection.certified() != null) {
+            connection
+                    .certified()
+                    .objectionTo(session.peer.names)
+                    .ifPresent(why -> session.fail(new FabricException(why)));
+        }
+    }
+
+    /** What a dial must find. A peer that was never inserted has only its address. */
+    static List<String> toDial(RemotePeer peer) {
+        return peer.names.isEmpty() ? List.of(hostOf(peer, peer.address())) : peer.names;
+    }
+
+    // An address such as shm://name names an endpoint, not a host.
+    private static String hostOf(RemotePeer peer, Address address) {
+        Offer offer = peer.core.services.info.offer();
+        boolean hostless = offer.device().addressFormat() == AddressFormat.NAME
+                && !offer.capabilities().contains(Capability.REMOTE_COMM);
+        return hostless ? "localhost" : address.host();
+    }
+}
