@@ -12,7 +12,6 @@ final class RingReader {
 
     private static final int MAX_BATCH_FRAMES = 16;
 
-    private final int[] spans = new int[2 * MAX_BATCH_FRAMES];
     private final ByteBuffer memory;
     private final int start;
     private final int ringBytes;
@@ -39,60 +38,70 @@ final class RingReader {
         return Ring.lapOf(Ring.getAcquire(memory, start + index)) == lap;
     }
 
-    /** Hands over a batch of frames, and returns how far it moved. */
-    int poll(Link.Reader reader) throws IOException {
+    /** Hands over a batch of frames, and returns whether it moved. */
+    boolean poll(Link.Reader reader) throws IOException {
         if (!hasFrame()) {
             caughtUp = true;
-            return 0;
+            return false;
         }
         // A frame that was waited for goes alone: looking behind it may cost a cache miss, and the writer gets a lead.
-        int count = findFrames(caughtUp ? 1 : MAX_BATCH_FRAMES);
+        int left = caughtUp ? 1 : MAX_BATCH_FRAMES;
         caughtUp = false;
-        if (count == 0) {
-            return wrap() + poll(reader);
-        }
-        int before = index + takenOfFrame;
-        int whole = reader.readAll(memory, spans, count);
-        if (whole > 0) {
-            index = Ring.align(spans[2 * whole - 1] - start);
-        }
-        takenOfFrame = whole == count ? 0 : spans[2 * whole] - (start + index + Ring.HEADER_BYTES);
-        return index + takenOfFrame - before;
+        int indexBefore = index;
+        int takenBefore = takenOfFrame;
+        int frames;
+        do {
+            frames = offer(reader, left);
+            left -= frames;
+        } while (frames > 0 && left > 0 && !isRoomDue() && hasFrame());
+        return index != indexBefore || takenOfFrame != takenBefore;
     }
 
-    private int findFrames(int limit) {
-        ByteBuffer ring = memory;
-        int lastAt = start + ringBytes - Ring.ALIGNMENT;
-        int dueAt = start + Math.max(roomDueAt, index + 1);
-        int count = 0;
-        for (int at = start + index; count < limit && at < dueAt; count++) {
-            long header = Ring.getAcquire(ring, at);
-            int length = (int) header;
-            at += Ring.HEADER_BYTES;
-            if (Ring.lapOf(header) != lap || length <= 0 || length > lastAt - at) {
-                break;
-            }
-            spans[2 * count] = at;
-            spans[2 * count + 1] = at + length;
-            at = Ring.align(at + length);
+    /** Offers the next frame, with those like it that follow, and returns how many the reader took whole. */
+    private int offer(Link.Reader reader, int limit) throws IOException {
+        long header = memory.getLong(start + index);
+        int length = (int) header;
+        if (length <= 0 || length > ringBytes - Ring.ALIGNMENT - Ring.HEADER_BYTES - index) {
+            wrap(length);
+            return hasFrame() ? offer(reader, limit) : 0;
         }
+        int span = Ring.span(length);
+        int at = start + index + Ring.HEADER_BYTES;
+        int frames = takenOfFrame > 0 ? 0 : reader.readAlike(memory, at, length, span, countAlike(header, span, limit));
+        if (frames == 0) {
+            takenOfFrame += reader.read(memory, at + takenOfFrame, length - takenOfFrame);
+            if (takenOfFrame < length) {
+                return 0;
+            }
+            takenOfFrame = 0;
+            frames = 1;
+        }
+        index += frames * span;
+        return frames;
+    }
 
-        spans[0] += takenOfFrame;
+    private int countAlike(long header, int span, int limit) {
+        ByteBuffer ring = memory;
+        int lastAt = start + Math.min(ringBytes - Ring.ALIGNMENT - span, roomDueAt);
+        int count = 1;
+        for (int at = start + index + span;
+                count < limit && at <= lastAt && Ring.getAcquire(ring, at) == header;
+                at += span) {
+            count++;
+        }
         return count;
     }
 
-    private int wrap() throws ProtocolException {
-        int length = (int) memory.getLong(start + index);
+    private void wrap(int length) throws ProtocolException {
 
         if (length != Ring.WRAP || index == 0) {
             throw new ProtocolException("the ring holds a frame of " + length + " bytes, which cannot be");
         }
-        int skipped = ringBytes - index;
+
         index = 0;
         lap = Ring.lapAfter(lap);
         lapPosition += ringBytes;
         roomDueAt -= ringBytes;
-        return skipped;
     }
 
     boolean isRoomDue() {

@@ -157,15 +157,15 @@ final class ShmLink implements Link {
             armed = false;
             Ring.setRelease(memory, ownWakeRequestAt, 0L);
         }
-        int moved = ring.poll(consumer);
+        boolean moved = ring.poll(consumer);
         if (ring.isRoomDue()) {
             ring.returnRoom();
             wakePeerIfAsked(WAKE_ON_ROOM);
         }
-        if (moved == 0 && peerIsGone) {
+        if (!moved && peerIsGone) {
             throw new EOFException("the connection was closed");
         }
-        return moved;
+        return moved ? 1 : 0;
     }
 
     @Override

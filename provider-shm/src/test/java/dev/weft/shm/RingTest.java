@@ -9,6 +9,8 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -87,6 +89,32 @@ class RingTest {
 
         assertThatThrownBy(() -> new RingReader(memory, START, RING_BYTES, 0).poll((buffer, offset, bytes) -> bytes))
                 .isInstanceOf(ProtocolException.class);
+    }
+
+    @Test
+    void framesOfOneLengthAreOfferedTogether() throws Exception {
+        ByteBuffer memory = memory();
+        RingWriter writer = new RingWriter(memory, START, RING_BYTES, 0);
+        for (int length : new int[] {9, 9, 9, 40}) {
+            memory.put(writer.claim(length), (byte) length);
+            writer.commit(length);
+        }
+        List<String> offers = new ArrayList<>();
+
+        new RingReader(memory, START, RING_BYTES, 0).poll(new Link.Reader() {
+            @Override
+            public int read(ByteBuffer buffer, int offset, int length) {
+                throw new AssertionError("nothing was declined");
+            }
+
+            @Override
+            public int readAlike(ByteBuffer buffer, int offset, int length, int strideBytes, int count) {
+                offers.add(count + " of " + buffer.get(offset + (count - 1) * strideBytes));
+                return Math.min(count, 2);
+            }
+        });
+
+        assertThat(offers).containsExactly("3 of 9", "1 of 9", "1 of 40");
     }
 
     @Test

@@ -6,7 +6,6 @@ import dev.weft.CompletionHandler;
 import dev.weft.CompletionQueue;
 import dev.weft.kit.loop.EventLoop;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /** A completion queue. It holds the operations' own records, so it has no size to overrun. */
 final class Completions implements CompletionQueue, Child {
@@ -15,8 +14,8 @@ final class Completions implements CompletionQueue, Child {
     private final EventLoop loop;
     private final Operations operations;
     private final Wakeups wakeups;
-    private @Nullable Op first;
-    private @Nullable Op last;
+    private int firstNumber;
+    private int lastNumber;
     private int size;
     private final EventLoop.Goal hasNews = this::hasNews;
     private boolean closing;
@@ -37,11 +36,11 @@ final class Completions implements CompletionQueue, Child {
     /** Appends a linked run of records. */
     void add(Op runFirst, Op runLast, int count) {
         if (size == 0) {
-            first = runFirst;
+            firstNumber = runFirst.number;
         } else {
-            requireNonNull(last).linkTo(runFirst);
+            operations.at(lastNumber).nextNumber = runFirst.number;
         }
-        last = runLast;
+        lastNumber = runLast.number;
         size += count;
         loop.goalsChanged();
     }
@@ -95,37 +94,20 @@ final class Completions implements CompletionQueue, Child {
     private int deliver(CompletionHandler handler, int limit) {
         int ready = Math.min(limit, size);
         int count = 0;
-        Op firstRead = first;
-        Op lastRead = null;
-        try {
-            while (count < ready && size > 0) {
-                Op op = requireNonNull(first);
-                size--;
-                first = op.next();
-                operations.release(op);
-                if (lastRead != null) {
-                    lastRead.linkTo(op);
-                }
-                lastRead = op;
-                count++;
-                handOver(op, handler);
-            }
-            return count;
-        } finally {
-            if (lastRead != null) {
-                operations.recycle(requireNonNull(firstRead), lastRead, count);
+        for (; count < ready && size > 0; count++) {
+            Op op = operations.at(firstNumber);
+            firstNumber = op.nextNumber;
+            size--;
+            operations.release(op);
+            loop.unlock();
+            try {
+                handler.onCompletion(op);
+            } finally {
+                loop.lock();
+                operations.recycle(op);
             }
         }
-    }
-
-    private void handOver(Op op, CompletionHandler handler) {
-        loop.unlock();
-        try {
-            handler.onCompletion(op);
-        } finally {
-            loop.lock();
-            op.clear();
-        }
+        return count;
     }
 
     @Override

@@ -59,7 +59,7 @@ final class FrameWriter {
         } catch (ProtocolException e) {
             throw new AssertionError("every wire carries a plain message", e);
         }
-        Cursor.copy(buffer, offset, out, at + headerBytes, length);
+        Cursor.copyOut(buffer, offset, out, at + headerBytes, length);
         to.commit(headerBytes + length);
         return true;
     }

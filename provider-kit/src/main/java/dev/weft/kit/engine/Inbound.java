@@ -28,7 +28,7 @@ final class Inbound implements Link.Reader {
     private final Loan loan;
     private final Frame frame = new Frame();
     private final Cursor nowhere = new Cursor();
-    private final int[] oneSpan = new int[2];
+
     private final @Nullable MessageRuns runs;
     private Cursor sink = nowhere;
     private int payloadLeft;
@@ -91,29 +91,25 @@ final class Inbound implements Link.Reader {
 
     @Override
     public int read(ByteBuffer in, int offset, int length) throws ProtocolException {
-        oneSpan[0] = offset;
-        oneSpan[1] = offset + length;
-        return readAll(in, oneSpan, 1) == 1 ? length : oneSpan[0] - offset;
-    }
-
-    @Override
-    public int readAll(ByteBuffer in, int[] spans, int count) throws ProtocolException {
-        int i = 0;
-        while (i < count && !stalled && !heardGoodbye) {
-            if (payloadLeft == 0 && runs != null) {
-                i = runs.deliver(in, spans, i, count);
-                if (i == count) {
-                    break;
-                }
+        int taken = 0;
+        while (taken < length && !stalled && !heardGoodbye) {
+            int bytes = payloadLeft == 0 && runs != null ? runs.deliver(in, offset + taken, length - taken) : 0;
+            if (bytes == 0) {
+                bytes = step(in, offset + taken, length - taken);
             }
-            int bytes = step(in, spans[2 * i], spans[2 * i + 1] - spans[2 * i]);
             if (bytes == 0) {
                 break;
             }
-            spans[2 * i] += bytes;
-            i += spans[2 * i] == spans[2 * i + 1] ? 1 : 0;
+            taken += bytes;
         }
-        return i;
+        return taken;
+    }
+
+    @Override
+    public int readAlike(ByteBuffer in, int offset, int length, int strideBytes, int count) {
+        return runs == null || !isBetweenFrames() || heardGoodbye
+                ? 0
+                : runs.deliver(in, offset, length, strideBytes, count);
     }
 
     /** Takes one header, or what is here of one payload. */

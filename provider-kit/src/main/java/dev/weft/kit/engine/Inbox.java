@@ -20,8 +20,8 @@ final class Inbox implements Op.Holder {
     final Account account;
     final Budget budget;
     private final Operations operations;
-    private final PostedReceives<Op> postedPlain = new PostedReceives<>();
-    private final PostedReceives<Op> postedTagged = new PostedReceives<>();
+    private final ReceiveLine postedPlain;
+    private final ReceiveLine postedTagged;
     private final UnexpectedMessages<Arrival> unexpectedPlain = new UnexpectedMessages<>();
     private final UnexpectedMessages<Arrival> unexpectedTagged = new UnexpectedMessages<>();
     private final ArrayDeque<Arrival> spare = new ArrayDeque<>(0);
@@ -30,9 +30,11 @@ final class Inbox implements Op.Holder {
         this.operations = operations;
         account = new Account(completions, tally, settings.get(Settings.RECEIVE_LIMIT));
         budget = new Budget(settings.get(Settings.UNEXPECTED_HEADERS), settings.get(Settings.UNEXPECTED_BYTES));
+        postedPlain = new ReceiveLine(operations, account, this);
+        postedTagged = new ReceiveLine(operations, account, this);
     }
 
-    PostedReceives<Op> posted(int flags) {
+    ReceiveLine posted(int flags) {
         return (flags & Frame.TAGGED) == 0 ? postedPlain : postedTagged;
     }
 
@@ -40,7 +42,7 @@ final class Inbox implements Op.Holder {
         return (flags & Frame.TAGGED) == 0 ? unexpectedPlain : unexpectedTagged;
     }
 
-    private static long number(@Nullable RemotePeer source) {
+    static long number(@Nullable RemotePeer source) {
         return source == null ? PostedReceives.ANY_SOURCE : source.number;
     }
 
@@ -58,16 +60,14 @@ final class Inbox implements Op.Holder {
         if (waiting != null && !fillWithWaiting(receive)) {
             return;
         }
-        if (source != null) {
-            source.core.expect(receive);
-        }
-        budget.resumeStalled();
+        waits(receive);
     }
 
-    /** The short form of {@link #post}, for a receive from any peer when no message waits. */
-    void await(PostedReceives<Op> posted, Op receive, long tag, long ignore) {
-        posted.add(receive, tag, ignore, PostedReceives.ANY_SOURCE);
-        receive.hold(this);
+    /** Follows the adding of a receive that no waiting message matched. */
+    void waits(Op receive) {
+        if (receive.peer != null) {
+            receive.peer.core.expect(receive);
+        }
         budget.resumeStalled();
     }
 
@@ -99,10 +99,10 @@ final class Inbox implements Op.Holder {
 
     // A multi-receive makes a completion that no post accounts for, so the message needs credit, unless it is held.
     private @Nullable Op match(int flags, long tag, long source, int length, Loan loan, boolean held) {
-        PostedReceives<Op> posted = posted(flags);
+        ReceiveLine posted = posted(flags);
         Op receive = posted.find(tag, source);
         if (receive != null && receive.operation == Operation.RECEIVE) {
-            posted.remove(receive);
+            posted.remove(receive, 1);
             return receive;
         }
         if (receive == null || !(held || loan.canHold(0))) {
@@ -220,7 +220,7 @@ final class Inbox implements Op.Holder {
 
     @Override
     public void abort(Op receive, Status status, @Nullable FabricException cause) {
-        posted(receive.flags).remove(receive);
+        posted(receive.flags).remove(receive, 1);
         if (receive.operation == Operation.MULTI_RECEIVE && receive.detail().openMessages > 0) {
             // The last message that is still arriving hands the buffer back.
             receive.letGo();
@@ -242,5 +242,7 @@ final class Inbox implements Op.Holder {
             }
         }
         spare.clear();
+        postedPlain.close();
+        postedTagged.close();
     }
 }

@@ -3,25 +3,21 @@ package dev.weft.kit.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.Operation;
-import dev.weft.kit.link.Link;
-import dev.weft.kit.match.PostedReceives;
 import dev.weft.kit.memory.Cursor;
 import dev.weft.kit.wire.Codec;
 import java.nio.ByteBuffer;
 
 /**
  * Delivers the messages that most programs live on: whole, plain, and awaited by a receive of one buffer that is long
- * enough. Messages in a row with one tag and length are a run, which is decoded once, and moves from the posted receives
- * to the completion queue in one step. Whatever this declines goes the long way, through {@link Deliveries}.
+ * enough. Messages in a row with one first word, whose receives stand in line in their order, are a run. It is decoded
+ * once, and moves to the completion queue in one step. Whatever this declines goes the long way, through {@link
+ * Deliveries}.
  */
 final class MessageRuns {
     private final Codec.PlainMessages wire;
     private final RemotePeer peer;
     private final Loan loan;
     private final Inbox inbox;
-
-    /** The span that is being read. */
-    private int span;
 
     MessageRuns(Codec.PlainMessages wire, RemotePeer peer, Loan loan) {
         this.wire = wire;
@@ -30,73 +26,67 @@ final class MessageRuns {
         inbox = peer.core.inbox;
     }
 
-    /** Delivers from the spans, as {@link Link.Reader#readAll} has them. Returns the first that it did not finish. */
-    int deliver(ByteBuffer in, int[] spans, int from, int count) {
-        span = from;
-        boolean delivered = true;
-        while (delivered && span < count) {
-            delivered = deliverRun(in, spans, count);
+    /** Delivers a run from the start of these bytes, and returns how many it took. */
+    int deliver(ByteBuffer in, int offset, int length) {
+        if (length < Long.BYTES) {
+            return 0;
         }
-        return span;
+        long word = in.getLong(offset);
+        int frameBytes = wire.frameBytes(word);
+        return frameBytes > length ? 0 : frameBytes * deliverRun(in, offset, word, frameBytes, length / frameBytes);
     }
 
-    private boolean deliverRun(ByteBuffer in, int[] spans, int count) {
-        int at = spans[2 * span];
-        int available = spans[2 * span + 1] - at;
-        if (available < Long.BYTES) {
-            return false;
+    /** Delivers a run of messages that are each one of these frames, and returns how many. */
+    int deliver(ByteBuffer in, int offset, int length, int strideBytes, int count) {
+        if (length < Long.BYTES) {
+            return 0;
         }
-        long word = in.getLong(at);
-        int headerBytes = wire.headerBytes(word);
-        int length = wire.length(word);
-        if (length < 0 || length > available - headerBytes) {
-            return false;
-        }
+        long word = in.getLong(offset);
+        return wire.frameBytes(word) == length ? deliverRun(in, offset, word, strideBytes, count) : 0;
+    }
+
+    private int deliverRun(ByteBuffer in, int offset, long word, int strideBytes, int limit) {
         int flags = wire.flags(word);
-        long tag = wire.tag(word, in, at);
-        PostedReceives<Op> posted = inbox.posted(flags);
+        int length = wire.length(word);
+        int headerBytes = wire.headerBytes(word);
+        ReceiveLine posted = inbox.posted(flags);
+        long tag = wire.tag(word, in, offset);
         Op first = posted.find(tag, peer.number);
-        if (first == null || !takesWhole(first, length)) {
-            return false;
+        if (first == null || first.hasDetail || first.length < length) {
+            return 0;
         }
-        Op lastPosted = posted.lastInLine(first);
-        Op receive = first;
-        int frameBytes = headerBytes + length;
-        int messages = 0;
-        int place = 2 * span;
-        while (true) {
-            receive.match(peer, flags, tag, wire.data(word, in, at), length);
-            receive.letGo();
-            receive.leave();
-            Cursor.copy(in, at + headerBytes, requireNonNull(receive.buffer), receive.offset, length);
-            messages++;
-            at += frameBytes;
-            if (at == spans[place + 1]) {
-                place += 2;
-                if (place == 2 * count) {
-                    break;
-                }
-                at = spans[place];
-            }
-            if (receive == lastPosted
-                    || spans[place + 1] - at < frameBytes
-                    || in.getLong(at) != word
-                    || wire.tag(word, in, at) != tag
-                    || !takesWhole(requireNonNull(receive.next()), length)) {
-                spans[place] = at;
+        int most = Math.min(limit, posted.countInTurn());
+        Cursor.copyIn(in, offset + headerBytes, requireNonNull(first.buffer), first.offset, length);
+        first.matchWhole(peer, flags, tag, wire.data(word, in, offset), length);
+        int count = most == 1 ? 1 : deliverOthers(posted, in, offset, word, strideBytes, most);
+        inbox.account.completions.add(first, count == 1 ? first : posted.at(count - 1), count);
+        posted.remove(first, count);
+        loan.pass(count, count * Loan.byteCost(length));
+        peer.tally.countDone(Operation.RECEIVE, count);
+        return count;
+    }
+
+    // The loop calls only methods that are too small to be compiled apart from it, which would cost a third more.
+    private int deliverOthers(ReceiveLine posted, ByteBuffer in, int offset, long word, int strideBytes, int most) {
+        int flags = wire.flags(word);
+        int length = wire.length(word);
+        int headerBytes = wire.headerBytes(word);
+        int at = offset;
+        Op previous = posted.at(0);
+        int count = 1;
+        for (; count < most; count++) {
+            at += strideBytes;
+            Op next = posted.at(count);
+            long tag = wire.tag(word, in, at);
+            if (in.getLong(at) != word || !next.takes(tag, peer.number) || next.length < length) {
                 break;
             }
-            receive = requireNonNull(receive.next());
+            previous.nextNumber = next.number;
+            previous = next;
+            long data = wire.data(word, in, at);
+            Cursor.copyIn(in, at + headerBytes, requireNonNull(next.buffer), next.offset, length);
+            next.matchWhole(peer, flags, tag, data, length);
         }
-        span = place / 2;
-        posted.remove(first, receive);
-        inbox.account.completions.add(first, receive, messages);
-        loan.pass(messages, messages * Loan.byteCost(length));
-        peer.tally.countDone(Operation.RECEIVE, messages);
-        return true;
-    }
-
-    private static boolean takesWhole(Op receive, int length) {
-        return !receive.hasDetail && receive.length >= length;
+        return count;
     }
 }

@@ -35,8 +35,19 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         void abort(Op op, Status status, @Nullable FabricException cause);
     }
 
+    /** Its place among the domain's records. Queues link by it, since storing a number costs no barrier. */
+    final int number;
+
+    /** The next record in a completion queue, or among the spares. */
+    int nextNumber;
+
     private @Nullable Holder lastHolder;
     private boolean held;
+
+    /** Whether a {@link ReceiveLine} keeps the record between uses, and if so whether it is in one. */
+    boolean hasPlace;
+
+    boolean isInUse;
 
     /** Null for the engine's own frames, which have no completion. */
     @Nullable
@@ -120,6 +131,10 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         }
     }
 
+    Op(int number) {
+        this.number = number;
+    }
+
     Detail detail() {
         if (detail == null) {
             detail = new Detail();
@@ -199,6 +214,20 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         length = Math.min(length, messageBytes);
     }
 
+    /** As {@link #match}, for a receive that is long enough and that ends with it. */
+    void matchWhole(RemotePeer source, int messageFlags, long messageTag, long messageData, int messageBytes) {
+        if (lastSender != source) {
+            lastSender = source;
+        }
+        matched = true;
+        held = false;
+        data = messageData;
+        flags = messageFlags;
+        tag = messageTag;
+        messageLength = messageBytes;
+        length = messageBytes;
+    }
+
     /** Copies the whole of the message that this receive matched. */
     void fill(ByteBuffer from, int fromOffset) {
         if (hasDetail) {
@@ -224,8 +253,13 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
 
     /** Lets go of all that is the user's. */
     void clear() {
-        context = null;
-        peer = null;
+        if (context != null) {
+            context = null;
+        }
+        if (peer != null) {
+            peer = null;
+        }
+        isInUse = false;
         matched = false;
         buffer = null;
         flags = 0;

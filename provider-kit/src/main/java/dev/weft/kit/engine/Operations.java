@@ -10,7 +10,7 @@ import dev.weft.Status;
 import dev.weft.kit.memory.StagingBuffers;
 import dev.weft.kit.wire.Frame;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** A domain's operation records: it hands them out, ends them, and takes them back. */
 final class Operations {
     final StagingBuffers staging = new StagingBuffers();
-    private final List<Op> all = new ArrayList<>();
-    private @Nullable Op spare;
+    private Op[] all = new Op[0];
+    private int allCount;
+    private int spareNumber;
     private int spareCount;
     private long posted;
 
@@ -46,22 +47,43 @@ final class Operations {
         return op;
     }
 
-    private Op record(@Nullable Account account, Operation operation, @Nullable Object context) {
+    Op record(@Nullable Account account, Operation operation, @Nullable Object context) {
         Op op = takeSpare();
         op.start(account, operation, context, posted++);
         return op;
     }
 
+    /** Starts another use of a record that has kept its place, and with it its account and operation. */
+    void reuse(Op op) {
+        op.isInUse = true;
+        op.sequence = posted++;
+    }
+
     private Op takeSpare() {
         if (spareCount == 0) {
-            Op fresh = new Op();
-            all.add(fresh);
-            return fresh;
+            return create();
         }
-        Op op = requireNonNull(spare);
-        spare = op.next();
+        Op op = all[spareNumber];
+        spareNumber = op.nextNumber;
         spareCount--;
         return op;
+    }
+
+    private Op create() {
+        if (allCount == all.length) {
+            all = Arrays.copyOf(all, 2 * allCount + 1);
+        }
+        Op fresh = new Op(allCount);
+        all[allCount++] = fresh;
+        return fresh;
+    }
+
+    Op at(int number) {
+        return all[number];
+    }
+
+    private List<Op> all() {
+        return Arrays.asList(all).subList(0, allCount);
     }
 
     /** Gives the record a staging buffer, which it keeps until it ends. */
@@ -150,28 +172,24 @@ final class Operations {
 
     void recycle(Op op) {
         op.clear();
-        recycle(op, op, 1);
-    }
-
-    /** Takes back a linked run of cleared records. It keeps its order, so that its links serve again. */
-    void recycle(Op first, Op last, int count) {
-        last.linkTo(spare);
-        spare = first;
-        spareCount += count;
+        if (!op.hasPlace) {
+            op.nextNumber = spareNumber;
+            spareNumber = op.number;
+            spareCount++;
+        }
     }
 
     /** Keeps spare records from holding on to what has been closed. */
     void scrub() {
-        Op op = spare;
-        for (int i = 0; i < spareCount; i++, op = op.next()) {
-            requireNonNull(op).scrub();
+        for (int i = 0, number = spareNumber; i < spareCount; i++, number = all[number].nextNumber) {
+            all[number].scrub();
         }
     }
 
     /** Cancels the oldest of the chosen operations that has this context and has not started. */
     boolean cancel(Object context, Predicate<Op> chosen) {
         Op oldest = null;
-        for (Op op : all) {
+        for (Op op : all()) {
             if (op.context == context
                     && op.holder() != null
                     && chosen.test(op)
@@ -190,7 +208,7 @@ final class Operations {
     void abort(Predicate<Op> chosen, Status status, @Nullable FabricException cause) {
         Predicate<Op> due = op -> op.holder() != null && chosen.test(op);
         // Ending one operation can end others, so each is looked at again when its turn comes.
-        for (Op op : all.stream()
+        for (Op op : all().stream()
                 .filter(due)
                 .sorted(Comparator.comparingLong(each -> each.sequence))
                 .toList()) {

@@ -3,7 +3,6 @@ package dev.weft.kit.engine;
 import dev.weft.Operation;
 import dev.weft.Peer;
 import dev.weft.kit.loop.EventLoop;
-import dev.weft.kit.match.PostedReceives;
 import dev.weft.kit.match.UnexpectedMessages;
 import dev.weft.kit.memory.Cursor;
 import java.nio.ByteBuffer;
@@ -27,7 +26,7 @@ abstract class Receives {
     final Owner owner;
     final Operations operations;
     private final Account account;
-    private final PostedReceives<Op> posted;
+    private final ReceiveLine posted;
     private final UnexpectedMessages<Arrival> unexpected;
     private final int flags;
 
@@ -79,13 +78,21 @@ abstract class Receives {
             if (!hasRoom()) {
                 return false;
             }
-            Op op = operations.acquire(account, Operation.RECEIVE, context);
+            boolean waits = unexpected.isEmpty();
+            Op op = waits
+                    ? posted.append(tag, ignore, Inbox.number(from))
+                    : operations.acquire(account, Operation.RECEIVE, null);
             op.flags = flags;
             op.setBuffer(buffer, offset, length);
-            if (from == null && unexpected.isEmpty()) {
-                inbox.await(posted, op, tag, ignore);
-            } else {
+            if (context != null) {
+                op.context = context;
+            }
+            if (from != null) {
                 op.peer = from;
+            }
+            if (waits) {
+                inbox.waits(op);
+            } else {
                 inbox.post(op, tag, ignore);
             }
             return true;

@@ -65,8 +65,14 @@ final class Transmitter {
             Options options,
             @Nullable Object context) {
         Objects.checkFromIndexSize(offset, length, buffer.limit());
-        checkSize(length, options);
         RemotePeer to = core.own(peer);
+        // Compared by identity, so that the compiler can settle it.
+        if (options == Options.INJECT
+                && length <= maxInjectBytes
+                && injectNow(to, buffer, offset, length, tagFlag, tag)) {
+            return true;
+        }
+        checkSize(length, options);
         int flags = tagFlag | dataFlag(options);
         loop.lock();
         try {
@@ -80,6 +86,21 @@ final class Transmitter {
                 return queue(to, buffer, offset, length, flags, tag, data, options, context);
             }
             completeNow(to, Operation.SEND, Status.OK, offset, length, tag, 0, options, context);
+            return true;
+        } finally {
+            loop.unlock();
+        }
+    }
+
+    private boolean injectNow(RemotePeer to, ByteBuffer buffer, int offset, int length, int flags, long tag) {
+        loop.lock();
+        try {
+            core.checkOpen();
+            Session session = to.session;
+            if (session == null || !session.sendNow(flags, tag, 0, buffer, offset, length)) {
+                return false;
+            }
+            to.tally.count(Operation.SEND, true);
             return true;
         } finally {
             loop.unlock();

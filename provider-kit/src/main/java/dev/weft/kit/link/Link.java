@@ -32,19 +32,11 @@ public interface Link extends AutoCloseable {
         int read(ByteBuffer buffer, int offset, int length) throws IOException;
 
         /**
-         * As {@link #read} for several frames of one buffer, which is quicker. Returns how many it took whole. It moves the start
-         * of the next past what it took of that.
-         *
-         * @param spans each frame's start and end, in turn
+         * A quicker way to offer frames of one length that lie evenly spaced in a buffer. Returns how many of the first it
+         * took. It takes them whole, and may take none: the link then offers the first to {@link #read}.
          */
-        default int readAll(ByteBuffer buffer, int[] spans, int count) throws IOException {
-            for (int i = 0; i < count; i++) {
-                spans[2 * i] += read(buffer, spans[2 * i], spans[2 * i + 1] - spans[2 * i]);
-                if (spans[2 * i] < spans[2 * i + 1]) {
-                    return i;
-                }
-            }
-            return count;
+        default int readAlike(ByteBuffer buffer, int offset, int length, int strideBytes, int count) {
+            return 0;
         }
     }
 

@@ -35,23 +35,6 @@ public final class Chain<T extends Chain.Node<T>> {
         public final boolean isChained() {
             return chained;
         }
-
-        /** Notes that it is taken out as one of a run. */
-        public final void leave() {
-            chained = false;
-        }
-
-        /** For a queue that keeps its own count, of nodes that are in no chain. */
-        public final @Nullable T next() {
-            return next;
-        }
-
-        /** Sets {@link #next()}. */
-        public final void linkTo(@Nullable T node) {
-            if (next != node) {
-                next = node;
-            }
-        }
     }
 
     private @Nullable T head;
@@ -78,10 +61,6 @@ public final class Chain<T extends Chain.Node<T>> {
     /** The member after this one, in the chain that it is in. */
     public static <T extends Node<T>> @Nullable T after(T member) {
         return requireNonNull(member.chain).tail == member ? null : member.next;
-    }
-
-    static <T extends Node<T>> T lastWith(T member) {
-        return requireNonNull(requireNonNull(member.chain).tail);
     }
 
     /** Appends a node that is in no chain. */
@@ -115,7 +94,9 @@ public final class Chain<T extends Chain.Node<T>> {
     }
 
     private static <T extends Node<T>> void join(T earlier, T later) {
-        earlier.linkTo(later);
+        if (earlier.next != later) {
+            earlier.next = later;
+        }
         if (later.previous != earlier) {
             later.previous = earlier;
         }
@@ -126,11 +107,6 @@ public final class Chain<T extends Chain.Node<T>> {
         Chain<T> chain = requireNonNull(node.chain);
         chain.takeOut(node);
         return chain;
-    }
-
-    /** Takes out the head and all up to, not including, a later member. Those still claim to be chained, until they {@link Node#leave}. */
-    static <T extends Node<T>> void skipTo(T head, T member) {
-        requireNonNull(head.chain).head = member;
     }
 
     void takeOut(T member) {

@@ -23,6 +23,18 @@ public final class PostedReceives<T extends PostedReceives.Entry<T>> extends Ind
         long source;
         /** Rises from one receive to the next: the oldest has the lowest. */
         public long sequence;
+
+        /** Sets what the receive waits for, before it is added. */
+        public final void want(long tag, long ignoredBits, long fromSource) {
+            wantedTag = tag;
+            ignore = ignoredBits;
+            source = fromSource;
+        }
+
+        /** Whether such a message matches it. */
+        public final boolean takes(long tag, long messageSource) {
+            return matches(wantedTag, ignore, source, tag, messageSource);
+        }
     }
 
     private final Chain<T> masked = new Chain<>();
@@ -30,27 +42,35 @@ public final class PostedReceives<T extends PostedReceives.Entry<T>> extends Ind
     /** How many receives have a source or a mask. With none, the first under a message's tag is its match. */
     private int selective;
 
+    private int count;
+
     static boolean matches(long wantedTag, long ignore, long wantedSource, long tag, long source) {
         return ((wantedTag ^ tag) & ~ignore) == 0 && (wantedSource == ANY_SOURCE || wantedSource == source);
     }
 
     /** Adds a receive, which must be the youngest. */
-    public void add(T receive, long tag, long ignore, long source) {
-        if (ignore == 0) {
-            file(tag, source, receive);
+    public void add(T receive) {
+        if (receive.ignore == 0) {
+            file(receive.wantedTag, receive.source, receive);
         } else {
             masked.add(receive);
         }
-        if ((ignore | source) != 0) {
+        if ((receive.ignore | receive.source) != 0) {
             selective++;
         }
-        receive.wantedTag = tag;
-        receive.ignore = ignore;
-        receive.source = source;
+        count++;
+    }
+
+    /** Whether it has no receive. */
+    public boolean isEmpty() {
+        return count == 0;
     }
 
     /** The receive that such a message matches. It stays until it is removed. */
     public @Nullable T find(long tag, long source) {
+        if (count == 0) {
+            return null;
+        }
         T first = first(tag, ANY_SOURCE);
         return selective == 0 ? first : findAmongAll(first, tag, source);
     }
@@ -65,28 +85,16 @@ public final class PostedReceives<T extends PostedReceives.Entry<T>> extends Ind
         for (T each = first;
                 each != null && (best == null || each.sequence < best.sequence);
                 each = Chain.after(each)) {
-            if (matches(each.wantedTag, each.ignore, each.source, tag, source)) {
+            if (each.takes(tag, source)) {
                 return each;
             }
         }
         return best;
     }
 
-    /** The last of the receives, linked from the one that {@link #find} gave, that more such messages are sure to match in turn. */
-    public T lastInLine(T found) {
-        return selective == 0 ? Chain.lastWith(found) : found;
-    }
-
-    /** Removes a receive that {@link #find} gave, and those in line behind it up to the last. */
-    public void remove(T first, T last) {
-        if (first != last) {
-            Chain.skipTo(first, last);
-        }
-        remove(last);
-    }
-
     /** Removes a receive that was added. */
     public void remove(T receive) {
+        count--;
         if ((receive.ignore | receive.source) != 0) {
             selective--;
         }

@@ -3,6 +3,7 @@ package dev.weft.kit.memory;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,26 @@ public final class Cursor {
             }
         } catch (IndexOutOfBoundsException limitWasLowered) {
             to.duplicate().clear().put(toOffset, from.duplicate().clear(), fromOffset, length);
+        }
+    }
+
+    /** As {@link #copy}, from a link's little-endian buffer. */
+    public static void copyIn(ByteBuffer from, int fromOffset, ByteBuffer to, int toOffset, int length) {
+        if (length == Long.BYTES && toOffset <= to.limit() - Long.BYTES) {
+            long word = from.getLong(fromOffset);
+            to.putLong(toOffset, to.order() == ByteOrder.LITTLE_ENDIAN ? word : Long.reverseBytes(word));
+        } else {
+            copy(from, fromOffset, to, toOffset, length);
+        }
+    }
+
+    /** As {@link #copy}, to a link's little-endian buffer, of a range that has just been checked. */
+    public static void copyOut(ByteBuffer from, int fromOffset, ByteBuffer to, int toOffset, int length) {
+        if (length == Long.BYTES) {
+            long word = from.getLong(fromOffset);
+            to.putLong(toOffset, from.order() == ByteOrder.LITTLE_ENDIAN ? word : Long.reverseBytes(word));
+        } else {
+            copy(from, fromOffset, to, toOffset, length);
         }
     }
 

@@ -47,10 +47,13 @@ public interface Codec {
 
     /** Reads the header of a plain message in place. It has no state, and all is asked of the header's first word. */
     interface PlainMessages {
-        /** The size of the header, or more than any buffer holds if it is not a plain message's. */
+        /** The size of header and payload, or {@link Integer#MAX_VALUE} if they are not those of a plain, eager message. */
+        int frameBytes(long firstWord);
+
+        /** The size of the header. */
         int headerBytes(long firstWord);
 
-        /** The payload's length, which may be nonsense. */
+        /** The payload's length. */
         int length(long firstWord);
 
         /** The frame's flags. */

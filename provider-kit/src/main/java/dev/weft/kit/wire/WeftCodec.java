@@ -131,8 +131,15 @@ public final class WeftCodec implements Codec, Codec.PlainMessages {
     }
 
     @Override
+    public int frameBytes(long base) {
+        return isPlainMessage(base) && base >>> 32 <= EAGER_BYTES
+                ? headerBytes(base) + length(base)
+                : Integer.MAX_VALUE;
+    }
+
+    @Override
     public int headerBytes(long base) {
-        return isPlainMessage(base) ? plainBytes(flags(base)) : Integer.MAX_VALUE;
+        return plainBytes(flags(base));
     }
 
     @Override

@@ -64,7 +64,8 @@ class MatchingTest {
                 } else {
                     receives.add(receive);
                     receive.sequence = step;
-                    posted.add(receive, receive.tag, receive.mask, receive.from);
+                    receive.want(receive.tag, receive.mask, receive.from);
+                    posted.add(receive);
                 }
             } else {
                 Message message = new Message(random);
