@@ -3,6 +3,7 @@ module dev.weft {
     requires static transitive org.jspecify;
 
     exports dev.weft;
+    exports dev.weft.futures;
 
     uses dev.weft.Provider;
 }

@@ -51,4 +51,12 @@ public enum AtomicOp {
         return !type.isFloatingPoint()
                 || !(this == BITWISE_OR || this == BITWISE_AND || this == BITWISE_XOR || this == MASKED_SWAP);
     }
+
+    /**
+     * What it makes of one element. Values are bits as {@link DataType#get} gives them; in the result, those above the
+     * type's width are arbitrary.
+     */
+    public long apply(DataType type, long element, long operand, long comparand) {
+        return AtomicArithmetic.apply(this, type, element, operand, comparand);
+    }
 }

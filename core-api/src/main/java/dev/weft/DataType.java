@@ -1,5 +1,7 @@
 package dev.weft;
 
+import java.nio.ByteBuffer;
+
 /** The types of the elements that atomics work on. */
 public enum DataType {
     /** Signed, 8 bits. */
@@ -37,5 +39,25 @@ public enum DataType {
     /** Whether it is {@link #FLOAT} or {@link #DOUBLE}. */
     public boolean isFloatingPoint() {
         return this == FLOAT || this == DOUBLE;
+    }
+
+    /** The bits of the element at this index, in the buffer's byte order, extended with zeros. */
+    public long get(ByteBuffer buffer, int index) {
+        return switch (bytes) {
+            case 1 -> Byte.toUnsignedLong(buffer.get(index));
+            case 2 -> buffer.getChar(index);
+            case 4 -> Integer.toUnsignedLong(buffer.getInt(index));
+            default -> buffer.getLong(index);
+        };
+    }
+
+    /** Stores the low bits as the element at this index, in the buffer's byte order. */
+    public void put(ByteBuffer buffer, int index, long bits) {
+        switch (bytes) {
+            case 1 -> buffer.put(index, (byte) bits);
+            case 2 -> buffer.putChar(index, (char) bits);
+            case 4 -> buffer.putInt(index, (int) bits);
+            default -> buffer.putLong(index, bits);
+        }
     }
 }

@@ -41,12 +41,11 @@ public final class AtomicMemory {
     public static void apply(Windows memory, long offset, int length, AtomicOp op, DataType type, ByteBuffer values) {
         int size = type.bytes();
         for (int at = 0; at < length; at += size) {
-            long operand = get(values, at, size);
-            long comparand = op.compares() ? get(values, length + at, size) : 0;
-            put(
+            long operand = type.get(values, at);
+            long comparand = op.compares() ? type.get(values, length + at) : 0;
+            type.put(
                     values,
                     at,
-                    size,
                     apply(memory.window(offset + at), memory.index(offset + at), op, type, operand, comparand));
         }
     }
@@ -65,7 +64,7 @@ public final class AtomicMemory {
         while (true) {
             long before = wide ? (long) LONGS.getVolatile(window, word) : (int) INTS.getVolatile(window, word);
             long element = reverseIf(swapped, before >>> shift & mask, size);
-            long changed = AtomicArithmetic.apply(op, type, element, operand, comparand) & mask;
+            long changed = op.apply(type, element, operand, comparand) & mask;
             long after = (before & ~(mask << shift)) | reverseIf(swapped, changed, size) << shift;
             if (changed == element
                     || (wide
@@ -86,7 +85,7 @@ public final class AtomicMemory {
         ByteBuffer whole =
                 to.limit() - length < toOffset ? to.duplicate().clear().order(to.order()) : to;
         for (int at = 0; at < length; at += type.bytes()) {
-            put(whole, toOffset + at, type.bytes(), get(from, fromOffset + at, type.bytes()));
+            type.put(whole, toOffset + at, type.get(from, fromOffset + at));
         }
     }
 
@@ -96,23 +95,5 @@ public final class AtomicMemory {
 
     private static long reverseIf(boolean swapped, long bits, int size) {
         return swapped ? Long.reverseBytes(bits) >>> (Long.SIZE - 8 * size) : bits;
-    }
-
-    private static long get(ByteBuffer buffer, int index, int size) {
-        return switch (size) {
-            case 1 -> Byte.toUnsignedLong(buffer.get(index));
-            case 2 -> buffer.getChar(index);
-            case 4 -> Integer.toUnsignedLong(buffer.getInt(index));
-            default -> buffer.getLong(index);
-        };
-    }
-
-    private static void put(ByteBuffer buffer, int index, int size, long bits) {
-        switch (size) {
-            case 1 -> buffer.put(index, (byte) bits);
-            case 2 -> buffer.putChar(index, (char) bits);
-            case 4 -> buffer.putInt(index, (int) bits);
-            default -> buffer.putLong(index, bits);
-        }
     }
 }

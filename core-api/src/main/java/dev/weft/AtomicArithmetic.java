@@ -1,7 +1,4 @@
-package dev.weft.kit.memory;
-
-import dev.weft.AtomicOp;
-import dev.weft.DataType;
+package dev.weft;
 
 /** What each atomic operation makes of an element. Values are the elements' bits, extended with zeros. */
 final class AtomicArithmetic {
