@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** Ends one connection's own operations as the peer answers them. */
 final class Answers {
     private final Session session;
-    private final @Nullable DirectAccess direct;
+    private final @Nullable Bypass bypass;
     private final Cursor nowhere;
 
-    Answers(Session session, @Nullable DirectAccess direct, Cursor nowhere) {
+    Answers(Session session, @Nullable Bypass bypass, Cursor nowhere) {
         this.session = session;
-        this.direct = direct;
+        this.bypass = bypass;
         this.nowhere = nowhere;
     }
 
@@ -55,7 +55,7 @@ final class Answers {
         }
         if (frame.status == Status.OK) {
             if (op.detail().kind == Frame.Kind.MAP) {
-                requireNonNull(direct).learn(op);
+                requireNonNull(bypass).answered(op);
             } else if (op.cursor().remaining() > 0) {
                 throw new ProtocolException("the peer answered with fewer bytes than were asked for");
             } else if (op.detail().kind == Frame.Kind.ATOMIC) {

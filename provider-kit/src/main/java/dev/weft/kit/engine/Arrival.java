@@ -3,6 +3,7 @@ package dev.weft.kit.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.Envelope;
+import dev.weft.kit.link.Rdma;
 import dev.weft.kit.match.UnexpectedMessages;
 import dev.weft.kit.wire.Frame;
 import java.nio.ByteBuffer;
@@ -28,6 +29,9 @@ final class Arrival {
     /** For an offer: where to ask for the payload. */
     @Nullable
     Deliveries origin;
+
+    /** For an offer: the sender's buffer, if it is open to RDMA. */
+    Rdma.@Nullable Place place;
 
     /** Null for an offer. */
     @Nullable

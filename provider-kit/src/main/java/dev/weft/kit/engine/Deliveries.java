@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.FabricException;
 import dev.weft.Status;
+import dev.weft.kit.link.Rdma;
+import dev.weft.kit.match.Chain;
 import dev.weft.kit.memory.Cursor;
 import dev.weft.kit.wire.Frame;
 import java.net.ProtocolException;
@@ -19,6 +21,7 @@ final class Deliveries implements Op.Holder {
     private final Inbox inbox;
     private final Operations operations;
     private final Cursor nowhere;
+    private final @Nullable RdmaTransfers rdma;
     private final Cursor staged = new Cursor();
 
     /** Offers that no receive has matched, by the sender's id. */
@@ -30,7 +33,8 @@ final class Deliveries implements Op.Holder {
     private @Nullable Op filling;
     private @Nullable Arrival staging;
 
-    Deliveries(Session session, Loan loan, Cursor nowhere) {
+    Deliveries(Session session, Loan loan, Cursor nowhere, @Nullable RdmaTransfers rdma) {
+        this.rdma = rdma;
         this.session = session;
         this.loan = loan;
         this.nowhere = nowhere;
@@ -83,7 +87,7 @@ final class Deliveries implements Op.Holder {
         }
         Op receive = inbox.match(frame, frame.length, peer, loan);
         if (receive != null) {
-            pull(frame.id, receive);
+            pull(frame.id, receive, Framing.placeOf(frame));
         } else if (loan.canHold(0)) {
             Arrival offer = inbox.hold(frame, frame.length, peer, loan, this);
             offers.put(frame.id, offer);
@@ -95,7 +99,7 @@ final class Deliveries implements Op.Holder {
     }
 
     /** Asks for as much of an offer as the receive takes; with no receive, for nothing. */
-    void pull(long id, @Nullable Op receive) {
+    void pull(long id, @Nullable Op receive, Rdma.@Nullable Place source) {
         offers.remove(id);
         if (session.hasEnded()) {
             if (receive != null) {
@@ -103,21 +107,53 @@ final class Deliveries implements Op.Holder {
             }
             return;
         }
-        Op request = operations.acquire(Frame.Kind.PULL, id, Status.OK);
-        if (receive != null) {
-            request.length = receive.length;
-            receive.cursor().limit(receive.length);
-            receive.hold(this);
-            receive.detail().id = id;
-            pulled.put(id, receive);
+        if (receive == null) {
+            askForNothing(id);
+            return;
         }
+        receive.cursor().limit(receive.length);
+        receive.hold(this);
+        receive.detail().id = id;
+        pulled.put(id, receive);
+        if (source != null && rdma != null && rdma.canMove(receive)) {
+            rdma.add(receive, source, 0);
+            session.wantOutput();
+            return;
+        }
+        if (rdma != null) {
+            rdma.open(receive);
+        }
+        askForRest(receive);
+    }
+
+    /** Once RDMA has fetched all, the rest is nothing, and the sender's answer confirms that its buffer was still the message. */
+    void askForRest(Op receive) {
+        Op request = operations.acquire(Frame.Kind.PULL, receive.detail().id, Status.OK);
+        request.length = receive.cursor().remaining();
+        Framing.addOpening(receive, request.detail().ranges);
         session.outbound.queueAnswer(request);
     }
 
+    private void askForNothing(long id) {
+        if (!session.hasEnded()) {
+            session.outbound.queueAnswer(operations.acquire(Frame.Kind.PULL, id, Status.OK));
+        }
+    }
+
     /** Bytes beyond what was asked for are dropped: libfabric sends the whole message. */
-    Cursor startBody(Frame frame) {
+    Cursor startBody(Frame frame) throws ProtocolException {
         Op receive = pulled.get(frame.id);
-        return receive == null ? nowhere : receive.cursor();
+        if (receive == null) {
+            return nowhere;
+        }
+        if (receive.isChained()
+                || (frame.position > 0
+                        && (receive.detail().opening == null
+                                || frame.position > receive.cursor().remaining()))) {
+            throw new ProtocolException("the peer sent bytes of a message that were not asked for");
+        }
+        receive.cursor().skip(frame.position);
+        return receive.cursor();
     }
 
     void finishBody(Frame frame) throws ProtocolException {
@@ -147,6 +183,10 @@ final class Deliveries implements Op.Holder {
             filling = null;
         } else {
             pulled.remove(receive.detail().id);
+        }
+        if (receive.isChained()) {
+            Chain.remove(receive);
+            askForNothing(receive.detail().id);
         }
         operations.finish(receive, status, cause);
     }

@@ -3,8 +3,6 @@ package dev.weft.kit.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.FabricException;
-import dev.weft.Options;
-import dev.weft.Status;
 import dev.weft.kit.link.SharedFiles;
 import dev.weft.kit.memory.AtomicMemory;
 import dev.weft.kit.memory.Cursor;
@@ -13,29 +11,23 @@ import dev.weft.kit.memory.SharedBlock;
 import dev.weft.kit.wire.Frame;
 import dev.weft.kit.wire.Ranges;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.agrona.collections.Long2ObjectHashMap;
-import org.agrona.collections.LongHashSet;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads, writes and atomics on a local peer's regions, by mapping them. The first operation on a key goes by frames,
- * beside a request for the region's description. So does any that would fail, so that the target gives the verdict.
- */
-final class DirectAccess {
-    private static final int MAX_REMEMBERED_KEYS = 4096;
-
+/** Reads, writes and atomics on a local peer's regions, by mapping them. */
+final class DirectAccess extends Bypass {
     private final SharedFiles files;
-    private final Operations operations;
+    private final Requests requests;
     private final Cursor remote = new Cursor();
     private final Long2ObjectHashMap<SharedBlock> mapped = new Long2ObjectHashMap<>();
-    private final LongHashSet asked = new LongHashSet();
-
     private long latestKey;
     private @Nullable SharedBlock latest;
 
-    DirectAccess(SharedFiles files, Operations operations) {
+    DirectAccess(SharedFiles files, Operations operations, Requests requests) {
+        super(operations);
         this.files = files;
-        this.operations = operations;
+        this.requests = requests;
     }
 
     /** The region with this key, if it is mapped. It may have been closed since. */
@@ -48,48 +40,29 @@ final class DirectAccess {
         return latest;
     }
 
-    /** The request that describes the operation's region, or null if there is no need for one. */
-    @Nullable
-    Op inquiryFor(Op op) {
-        Ranges ranges = op.detail().ranges;
-        if (ranges.count() != 1 || op.account == null) {
-            return null;
-        }
-        SharedBlock known = mapped.get(ranges.key(0));
-        if ((known != null && known.isOpen()) || asked.contains(ranges.key(0))) {
-            return null;
-        }
-        if (asked.size() > MAX_REMEMBERED_KEYS) {
-            asked.clear();
-        }
-        mapped.remove(ranges.key(0));
-        asked.add(ranges.key(0));
-        Op inquiry = operations.acquire(Frame.Kind.MAP, 0, Status.OK);
-        inquiry.detail().ranges.add(ranges.key(0), 0, 0);
-        inquiry.cursor()
-                .set(
-                        operations.stage(inquiry, SharedBlock.MAX_DESCRIPTION_BYTES),
-                        0,
-                        SharedBlock.MAX_DESCRIPTION_BYTES);
-        return inquiry;
+    @Override
+    long partOf(Ranges range) {
+        return range.key(0);
     }
 
-    void learn(Op inquiry) {
-        long key = inquiry.detail().ranges.key(0);
+    @Override
+    boolean knows(Ranges range) {
+        SharedBlock known = mapped.get(range.key(0));
+        return known != null && known.isOpen();
+    }
+
+    @Override
+    boolean learn(Ranges range, ByteBuffer description, int length) {
         if (mapped.size() >= MAX_REMEMBERED_KEYS) {
             mapped.clear();
         }
+        latest = null;
         try {
-            mapped.put(
-                    key,
-                    SharedBlock.open(
-                            files,
-                            requireNonNull(inquiry.detail().staging),
-                            inquiry.cursor().offset()));
-            asked.remove(key);
-            latest = null;
+            mapped.put(range.key(0), SharedBlock.open(files, description, length));
+            return true;
         } catch (IOException | FabricException e) {
-            // The region has just been closed, or this process is out of mappings. Frames serve either way.
+            return false; // The region has just been closed, or this process is out of mappings. Frames serve either
+            // way.
         }
     }
 
@@ -106,12 +79,11 @@ final class DirectAccess {
         mapped.clear();
     }
 
-    /** A fenced operation goes by frames, so that it follows the sends before it. */
-    boolean canRun(Op op) {
+    @Override
+    boolean allows(Op op, Ranges ranges) {
         Op.Detail detail = op.detail();
-        Ranges ranges = detail.ranges;
-        SharedBlock block = ranges.count() == 1 ? mapped.get(ranges.key(0)) : null;
-        if (block == null || op.options.has(Options.FENCE)) {
+        SharedBlock block = mapped.get(ranges.key(0));
+        if (block == null) {
             return false;
         }
         long offset = ranges.offset(0);
@@ -125,8 +97,8 @@ final class DirectAccess {
         };
     }
 
-    /** Does an operation that {@link #canRun}. */
-    Status run(Op op) {
+    @Override
+    void run(Op op) {
         Op.Detail detail = op.detail();
         SharedBlock block = requireNonNull(mapped.get(detail.ranges.key(0)));
         long offset = detail.ranges.offset(0);
@@ -148,6 +120,6 @@ final class DirectAccess {
             }
             remote.clear();
         }
-        return block.finishAccess();
+        requests.cameBack(op, block.finishAccess());
     }
 }

@@ -1,6 +1,9 @@
 package dev.weft.kit.engine;
 
+import dev.weft.kit.link.Rdma;
 import dev.weft.kit.wire.Frame;
+import dev.weft.kit.wire.Ranges;
+import org.jspecify.annotations.Nullable;
 
 /** The next frame of an operation. */
 final class Framing {
@@ -16,9 +19,17 @@ final class Framing {
         frame.status = op.status;
         switch (detail.kind) {
             case MESSAGE -> frame.payloadBytes = left;
-            case OFFER, PULL -> frame.length = op.length;
+            case OFFER -> {
+                frame.length = op.length;
+                addOpening(op, frame.ranges);
+            }
+            case PULL -> {
+                frame.length = op.length;
+                frame.ranges.set(detail.ranges);
+            }
             case BODY, RESULT -> {
                 frame.flags &= Frame.CONFIRM;
+                frame.position = detail.placedBytes;
                 chunk(frame, left, chunkBytes);
             }
             case WRITE -> {
@@ -36,6 +47,19 @@ final class Framing {
             case READ, MAP -> frame.ranges.set(detail.ranges);
             default -> {}
         }
+    }
+
+    /** Names the message's buffer, if it is open to RDMA. */
+    static void addOpening(Op message, Ranges ranges) {
+        Rdma.Opening opening = message.detail().opening;
+        if (opening != null) {
+            ranges.add(opening.place().key(), opening.place().address(), message.length);
+        }
+    }
+
+    /** The buffer that the peer has opened to RDMA with an offer or a pull, if any. */
+    static Rdma.@Nullable Place placeOf(Frame frame) {
+        return frame.ranges.count() == 0 ? null : new Rdma.Place(frame.ranges.key(0), frame.ranges.offset(0));
     }
 
     private static void chunk(Frame frame, int left, int chunkBytes) {

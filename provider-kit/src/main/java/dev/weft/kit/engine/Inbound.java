@@ -35,7 +35,7 @@ final class Inbound implements Link.Reader {
     private boolean stalled;
     private boolean heardGoodbye;
 
-    Inbound(Session session, Link link, Codec codec, Loan loan, @Nullable DirectAccess direct) {
+    Inbound(Session session, Link link, Codec codec, Loan loan, @Nullable Bypass bypass, @Nullable RdmaTransfers rdma) {
         this.session = session;
         this.link = link;
         this.codec = codec;
@@ -43,9 +43,9 @@ final class Inbound implements Link.Reader {
         bulkPath = link.bulkPath();
         Codec.PlainMessages plain = codec.plainMessages();
         runs = plain == null ? null : new MessageRuns(plain, session.peer, loan);
-        deliveries = new Deliveries(session, loan, nowhere);
-        remoteAccess = new RemoteAccess(session, loan, link.sharedFiles() != null);
-        answers = new Answers(session, direct, nowhere);
+        deliveries = new Deliveries(session, loan, nowhere, rdma);
+        remoteAccess = new RemoteAccess(session, loan, link.sharedFiles() != null, rdma == null ? null : rdma.regions);
+        answers = new Answers(session, bypass, nowhere);
     }
 
     boolean isStalled() {
@@ -164,9 +164,10 @@ final class Inbound implements Link.Reader {
             case OFFER -> {
                 return deliveries.offered(frame);
             }
-            case PULL -> session.outbound.pulled(frame.id, frame.length);
+            case PULL -> session.outbound.pulled(frame.id, frame.length, Framing.placeOf(frame));
             case READ -> remoteAccess.read(frame);
             case MAP -> remoteAccess.describe(frame);
+            case REVOKE -> remoteAccess.revoked(frame.id);
             case REPLY -> answers.replied(frame);
             case CREDIT -> session.credited(frame);
             case NEED -> loan.asked(frame);
@@ -194,10 +195,11 @@ final class Inbound implements Link.Reader {
         }
     }
 
-    /** Drops the rest of the write that is arriving, if it is aimed at this region. */
+    /** Drops the rest of the write that is arriving, if it is aimed at this region, and tells the peer if need be. */
     void revoke(long key) {
         if (payloadLeft > 0 && frame.kind == Frame.Kind.WRITE && frame.ranges.indexOf(key) >= 0) {
             remoteAccess.revokeWrite();
         }
+        remoteAccess.closed(key);
     }
 }

@@ -148,6 +148,7 @@ final class Inbox implements Op.Holder {
         arrival.data = frame.data;
         arrival.length = length;
         arrival.offerId = frame.id;
+        arrival.place = frame.kind == Frame.Kind.OFFER ? Framing.placeOf(frame) : null;
         arrival.payload = frame.kind == Frame.Kind.OFFER ? null : operations.staging.take(length);
         loan.hold(byteCost(arrival));
         return arrival;
@@ -184,7 +185,7 @@ final class Inbox implements Op.Holder {
             receive.match(arrival.source(), arrival.flags, arrival.tag, arrival.data, arrival.length);
         }
         if (arrival.payload == null) {
-            requireNonNull(arrival.origin).pull(arrival.offerId, receive);
+            requireNonNull(arrival.origin).pull(arrival.offerId, receive, arrival.place);
         } else if (receive != null) {
             receive.fill(arrival.payload, 0);
             operations.finish(receive, receive.receivedStatus());

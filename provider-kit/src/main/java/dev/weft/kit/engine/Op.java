@@ -10,6 +10,7 @@ import dev.weft.Operation;
 import dev.weft.Options;
 import dev.weft.Peer;
 import dev.weft.Status;
+import dev.weft.kit.link.Rdma;
 import dev.weft.kit.match.PostedReceives;
 import dev.weft.kit.memory.Cursor;
 import dev.weft.kit.wire.Frame;
@@ -116,6 +117,23 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         int minFreeBytes;
         int openMessages;
 
+        /** Whether a {@link Bypass} has had the operation, and whether it still has. */
+        boolean bypassed;
+
+        boolean isAway;
+
+        /** This end's buffer, while the peer may move the bytes by RDMA. */
+        Rdma.@Nullable Opening opening;
+
+        // While this end moves them, as {@link RdmaTransfers} counts.
+        long remoteKey;
+        long remoteAddress;
+        long endsAtByte;
+        int startedBytes;
+
+        /** The bytes of a message that were in the peer's buffer before its first body frame. */
+        int placedBytes;
+
         private void clear() {
             ranges.clear();
             cursor.clear();
@@ -124,6 +142,8 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
             id = 0;
             started = false;
             holdsCredit = false;
+            bypassed = false;
+            placedBytes = 0;
             isShortcut = false;
             cause = null;
             loan = null;

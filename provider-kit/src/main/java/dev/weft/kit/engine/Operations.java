@@ -124,6 +124,10 @@ final class Operations {
         if (status != Status.OK && status != Status.TRUNCATED) {
             op.length = 0;
         }
+        if (detail.opening != null) {
+            detail.opening.close();
+            detail.opening = null;
+        }
         if (detail.staging != null) {
             staging.giveBack(detail.staging);
             detail.staging = null;

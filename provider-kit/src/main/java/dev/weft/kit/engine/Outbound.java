@@ -3,15 +3,14 @@ package dev.weft.kit.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.FabricException;
-import dev.weft.Operation;
 import dev.weft.Options;
 import dev.weft.Status;
+import dev.weft.kit.link.Rdma;
 import dev.weft.kit.match.Chain;
 import dev.weft.kit.memory.Cursor;
 import dev.weft.kit.wire.Frame;
 import java.net.ProtocolException;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +37,7 @@ final class Outbound implements Op.Holder {
     private final Chain<Op> answers = new Chain<>();
     private final Chain<Op> transfers = new Chain<>();
     private @Nullable FrameWriter writer;
+    private @Nullable RdmaTransfers rdma;
     private @Nullable Op current;
     private int waitingAnswers;
     private long transferTurnAt;
@@ -50,8 +50,10 @@ final class Outbound implements Op.Holder {
         requests = new Requests(operations);
     }
 
-    void open(FrameWriter newWriter) {
+    void open(FrameWriter newWriter, @Nullable Bypass bypass, @Nullable RdmaTransfers newRdma) {
         writer = newWriter;
+        rdma = newRdma;
+        requests.open(bypass, newRdma);
         if (!newWriter.codec.traits().credits()) {
             requests.credit.makeUnlimited();
             requests.admitWithCredit();
@@ -84,7 +86,7 @@ final class Outbound implements Op.Holder {
     }
 
     /** The peer has a receive for an offer. */
-    void pulled(long id, int length) throws ProtocolException {
+    void pulled(long id, int length, Rdma.@Nullable Place destination) throws ProtocolException {
         Op op = requests.find(id);
         if (op == null) {
             answer(Frame.Kind.BODY, id, Status.REGION_CLOSED);
@@ -93,9 +95,19 @@ final class Outbound implements Op.Holder {
         } else {
             op.detail().kind = Frame.Kind.BODY;
             op.cursor().limit(length);
-            transfers.add(op);
+            if (destination != null && rdma != null && rdma.canMove(op)) {
+                rdma.add(op, destination, 0);
+            } else {
+                sendBody(op, 0);
+            }
             session.wantOutput();
         }
+    }
+
+    /** Sends what is left of a pulled message. */
+    void sendBody(Op op, int placedBytes) {
+        op.detail().placedBytes = placedBytes;
+        transfers.add(op);
     }
 
     /** The operation that an answer is for, or null if it was aborted. */
@@ -133,7 +145,20 @@ final class Outbound implements Op.Holder {
     }
 
     /** Writes what it can. Returns true if only the peer or a post can give it more to do. */
-    boolean pump(Loan loan, @Nullable DirectAccess direct) throws ProtocolException {
+    boolean pump(Loan loan) throws ProtocolException {
+        boolean idle = writeFrames(loan);
+        if (rdma == null) {
+            return idle;
+        }
+        rdma.start();
+        return idle && rdma.isIdle();
+    }
+
+    private boolean isDone() {
+        return requests.isEmpty() && (rdma == null || rdma.isIdle());
+    }
+
+    private boolean writeFrames(Loan loan) throws ProtocolException {
         FrameWriter out = requireNonNull(writer);
         long turnEndsAt = out.bytesWritten() + BYTES_PER_TURN;
         while (out.resume()) {
@@ -149,8 +174,8 @@ final class Outbound implements Op.Holder {
                 session.wantOutput();
                 return false;
             }
-            Op op = choose(out, direct);
-            if (loan.isGrantDue() || requests.credit.isAskDue() || (op == null && goodbyeDue && requests.isEmpty())) {
+            Op op = choose(out);
+            if (loan.isGrantDue() || requests.credit.isAskDue() || (op == null && goodbyeDue && isDone())) {
                 if (!writeControl(out, loan)) {
                     return false;
                 }
@@ -182,7 +207,7 @@ final class Outbound implements Op.Holder {
         return true;
     }
 
-    private @Nullable Op choose(FrameWriter out, @Nullable DirectAccess direct) {
+    private @Nullable Op choose(FrameWriter out) {
         if (!answers.isEmpty()) {
             return answers.first();
         }
@@ -190,7 +215,7 @@ final class Outbound implements Op.Holder {
         if (transfer != null && out.bytesWritten() >= transferTurnAt) {
             return transfer;
         }
-        Op request = requests.next(out.codec, direct);
+        Op request = requests.next(out.codec);
         return request != null ? request : transfer;
     }
 
@@ -232,9 +257,7 @@ final class Outbound implements Op.Holder {
 
     @Override
     public boolean canCancel(Op op) {
-        boolean writtenDirectly =
-                op.operation == Operation.WRITE && op.detail().ranges.count() == 0;
-        return op.account != null && !op.detail().started && !writtenDirectly;
+        return op.account != null && !op.detail().started && !op.detail().bypassed;
     }
 
     @Override
@@ -274,10 +297,10 @@ final class Outbound implements Op.Holder {
     boolean failAll(Status status, FabricException cause) {
         Set<Op> left = new TreeSet<>(Comparator.comparingLong(op -> op.sequence));
         requests.collect(left);
-        for (Chain<Op> chain : List.of(answers, transfers)) {
-            for (Op op = chain.first(); op != null; op = Chain.after(op)) {
-                left.add(op);
-            }
+        answers.addTo(left);
+        transfers.addTo(left);
+        if (rdma != null) {
+            left.addAll(rdma.operations());
         }
         if (current != null) {
             left.add(current);

@@ -48,9 +48,8 @@ final class RegionTable {
     }
 
     @Nullable
-    SharedBlock sharedBlock(long key) {
-        Entry entry = byKey.get(key);
-        return entry == null ? null : entry.allocation().shared();
+    Entry find(long key) {
+        return byKey.get(key);
     }
 
     Status check(Ranges ranges, int needed) {

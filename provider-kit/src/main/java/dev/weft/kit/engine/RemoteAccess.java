@@ -25,11 +25,13 @@ final class RemoteAccess {
     private final Operations operations;
     private final Loan loan;
     private final boolean sharesMemory;
+    private final @Nullable RdmaRegions rdma;
     private final Cursor place = new Cursor();
     private Status writeStatus = Status.OK;
     private @Nullable Op atomicAnswer;
 
-    RemoteAccess(Session session, Loan loan, boolean sharesMemory) {
+    RemoteAccess(Session session, Loan loan, boolean sharesMemory, @Nullable RdmaRegions rdma) {
+        this.rdma = rdma;
         this.session = session;
         this.loan = loan;
         this.sharesMemory = sharesMemory;
@@ -158,19 +160,36 @@ final class RemoteAccess {
         return Status.OK;
     }
 
-    /** Tells a peer that knows a region's key how to map it. Writes that must be counted have to come by frames. */
+    /** Tells a peer that knows a region's key how to reach it without frames. Writes that must be counted cannot. */
     void describe(Frame frame) throws ProtocolException {
-        boolean mappable = sharesMemory
-                && core.allowsRemoteAccess
-                && frame.ranges.count() == 1
-                && !core.tally.counts(Operation.REMOTE_WRITE);
-        SharedBlock block = mappable ? regions.sharedBlock(frame.ranges.key(0)) : null;
-        Op result = operations.acquire(Frame.Kind.RESULT, frame.id, block == null ? Status.UNSUPPORTED : Status.OK);
-        if (block != null) {
+        Op result = operations.acquire(Frame.Kind.RESULT, frame.id, Status.UNSUPPORTED);
+        RegionTable.Entry region = frame.ranges.count() == 1 ? regions.find(frame.ranges.key(0)) : null;
+        if (region != null && core.allowsRemoteAccess && !core.tally.counts(Operation.REMOTE_WRITE)) {
             ByteBuffer description = operations.stage(result, SharedBlock.MAX_DESCRIPTION_BYTES);
-            result.cursor().set(description, 0, block.describe(description));
+            SharedBlock block = sharesMemory ? region.allocation().shared() : null;
+            int length = block != null
+                    ? block.describe(description)
+                    : rdma == null
+                            ? 0
+                            : rdma.describe(frame.ranges.key(0), region, frame.ranges.offset(0), description);
+            result.cursor().set(description, 0, length);
+            result.status = length > 0 ? Status.OK : Status.UNSUPPORTED;
         }
         session.outbound.answer(result);
+    }
+
+    /** One of our regions has closed. */
+    void closed(long key) {
+        if (rdma != null) {
+            rdma.closed(key);
+        }
+    }
+
+    /** One of the peer's regions has closed. */
+    void revoked(long key) {
+        if (rdma != null) {
+            rdma.revoked(key);
+        }
     }
 
     void close() {

@@ -2,6 +2,7 @@ package dev.weft.kit.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weft.Operation;
 import dev.weft.Options;
 import dev.weft.Status;
 import dev.weft.kit.match.Chain;
@@ -9,7 +10,6 @@ import dev.weft.kit.wire.Codec;
 import dev.weft.kit.wire.Frame;
 import java.net.ProtocolException;
 import java.util.Collection;
-import java.util.List;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +31,23 @@ final class Requests {
     private long lastId;
     private int oneSidedInFlight;
 
+    /** Operations that a {@link Bypass} is doing, and the writes among them. */
+    private int away;
+
+    private int writesAway;
+    private @Nullable Bypass bypass;
+    private @Nullable RdmaTransfers rdma;
+
     /** An aborted operation that the peer may yet apply, or 0. The answer to a later one shows that it is past. */
     private long abandonedId;
 
     Requests(Operations operations) {
         this.operations = operations;
+    }
+
+    void open(@Nullable Bypass newBypass, @Nullable RdmaTransfers newRdma) {
+        bypass = newBypass;
+        rdma = newRdma;
     }
 
     static int confirmFlag(Options options) {
@@ -48,7 +60,7 @@ final class Requests {
     }
 
     boolean isEmpty() {
-        return queued.isEmpty() && withoutCredit.isEmpty();
+        return queued.isEmpty() && withoutCredit.isEmpty() && away == 0;
     }
 
     /** Whether a one-sided operation that bypasses the link would keep its order. */
@@ -83,45 +95,69 @@ final class Requests {
 
     /** The operation whose frame is next, or null if there is none or it must wait. It ends those that need no frame. */
     @Nullable
-    Op next(Codec codec, @Nullable DirectAccess direct) {
+    Op next(Codec codec) {
         for (Op op; (op = queued.first()) != null; ) {
             Op.Detail detail = op.detail();
-            if (detail.started) {
+            if (detail.started || detail.bypassed) {
                 return op;
             }
             if (!isCarried(op, codec.traits())) {
                 forget(op);
                 operations.finish(op, Status.UNSUPPORTED);
-            } else if (op.options.has(Options.FENCE) && !started.isEmpty()) {
+            } else if (op.options.has(Options.FENCE) && (!started.isEmpty() || away > 0)) {
                 return null;
             } else if (detail.kind == Frame.Kind.MESSAGE) {
-                return chooseWay(op, codec) ? op : null;
-            } else if (direct == null || abandonedId != 0) {
+                return writesAway == 0 && chooseWay(op, codec) ? op : null;
+            } else if (bypass == null || detail.kind == Frame.Kind.OFFER) {
                 return op;
-            } else if (!direct.canRun(op)) {
-                return inquiryOr(op, direct);
+            } else if (abandonedId != 0 || !bypass.canRun(op)) {
+                return away > 0 ? null : inquiryOr(op, bypass);
             } else if (!allowsDirect()) {
                 return null;
             } else {
-                Status status = direct.run(op);
-                if (status == Status.OK && (op.flags & Frame.DATA) != 0) {
-                    return keepOnlyData(op);
-                }
-                forget(op);
-                operations.finish(op, status);
+                Chain.remove(op);
+                detail.bypassed = true;
+                setAway(op, true);
+                bypass.run(op);
             }
         }
         return null;
     }
 
+    private void setAway(Op op, boolean isAway) {
+        if (op.detail().isAway != isAway) {
+            op.detail().isAway = isAway;
+            int change = isAway ? 1 : -1;
+            away += change;
+            writesAway += op.operation == Operation.WRITE ? change : 0;
+        }
+    }
+
+    /** Takes an operation back from the bypass. With no status it was not done, and goes by frames after all. */
+    void cameBack(Op op, @Nullable Status status) {
+        setAway(op, false);
+        if (status == Status.OK && (op.flags & Frame.DATA) != 0) {
+            keepOnlyData(op);
+        } else if (status != null) {
+            forget(op);
+            operations.finish(op, status);
+            return;
+        }
+        Op younger = queued.first();
+        while (younger != null && younger.detail().bypassed) {
+            younger = Chain.after(younger);
+        }
+        queued.addBefore(op, younger);
+    }
+
     /** The region's description is asked for first, so that it is known by the time that the operation completes. */
-    private Op inquiryOr(Op op, DirectAccess direct) {
-        Op inquiry = direct.inquiryFor(op);
+    private Op inquiryOr(Op op, Bypass way) {
+        Op inquiry = way.inquiryFor(op);
         if (inquiry == null) {
             return op;
         }
         inquiry.hold(requireNonNull(op.holder()));
-        queued.addFirst(inquiry);
+        queued.addBefore(inquiry, op);
         return inquiry;
     }
 
@@ -137,15 +173,17 @@ final class Requests {
                 : codec.canOffer(op.flags) ? Credit.Way.OFFER : Credit.Way.EAGER;
         if (way == Credit.Way.OFFER) {
             op.detail().kind = Frame.Kind.OFFER;
+            if (rdma != null) {
+                rdma.open(op);
+            }
         }
         return way != Credit.Way.WAIT;
     }
 
     /** The bytes of a write are in place, and only its remote data is left to send. */
-    private static Op keepOnlyData(Op op) {
+    private static void keepOnlyData(Op op) {
         op.detail().ranges.clear();
         op.flags = Frame.DATA | confirmFlag(op.options);
-        return op;
     }
 
     long idFor(Op op) {
@@ -192,6 +230,7 @@ final class Requests {
             Chain.remove(op);
         }
         Op.Detail detail = op.detail();
+        setAway(op, false);
         if (detail.started && started.remove(detail.id) != null) {
             oneSidedInFlight -= isOneSided(op) ? 1 : 0;
         }
@@ -205,10 +244,7 @@ final class Requests {
     /** Any operation that has not ended, oldest first among the queued. */
     void collect(Collection<Op> into) {
         into.addAll(started.values());
-        for (Chain<Op> chain : List.of(queued, withoutCredit)) {
-            for (Op op = chain.first(); op != null; op = Chain.after(op)) {
-                into.add(op);
-            }
-        }
+        queued.addTo(into);
+        withoutCredit.addTo(into);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weft.FabricException;
 import dev.weft.Status;
 import dev.weft.kit.link.Link;
+import dev.weft.kit.link.Rdma;
 import dev.weft.kit.link.SharedFiles;
 import dev.weft.kit.loop.EventLoop;
 import dev.weft.kit.loop.Source;
@@ -42,6 +43,7 @@ final class Session extends Source {
     private @Nullable Inbound inbound;
     private @Nullable Loan loan;
     private @Nullable DirectAccess direct;
+    private @Nullable RdmaTransfers rdma;
     private boolean gathers;
 
     private boolean outputDue;
@@ -84,11 +86,14 @@ final class Session extends Source {
         Link link = agreed.link();
         gathers = !link.pollsMemory();
         SharedFiles files = link.sharedFiles();
-        direct = files == null ? null : new DirectAccess(files, core.services.operations);
+        direct = files == null ? null : new DirectAccess(files, core.services.operations, requests);
+        Rdma device = link.rdma();
+        rdma = device == null ? null : new RdmaTransfers(this, core.services.operations, device);
+        Bypass bypass = rdma == null ? direct : rdma.regions;
         loan = new Loan(core.inbox.budget, this::wantOutput);
-        inbound = new Inbound(this, link, agreed.codec(), loan, direct);
+        inbound = new Inbound(this, link, agreed.codec(), loan, bypass, rdma);
         writer = new FrameWriter(link, agreed.codec());
-        outbound.open(writer);
+        outbound.open(writer, bypass, rdma);
         link.onReady(this::signal);
         loop.add(this, link.pollsMemory());
         liveness.connected();
@@ -175,7 +180,7 @@ final class Session extends Source {
         outbound.request(op);
         if (loan != null) {
             try {
-                if (!outbound.pump(loan, direct)) {
+                if (!outbound.pump(loan)) {
                     wantOutput();
                 }
                 flushOrGather();
@@ -247,12 +252,13 @@ final class Session extends Source {
 
     private boolean write() throws ProtocolException {
         long before = outbound.bytesWritten();
-        boolean idle = outbound.pump(requireNonNull(loan), direct);
+        boolean moved = rdma != null && rdma.collect();
+        boolean idle = outbound.pump(requireNonNull(loan));
         outputDue = !flushLink() || !idle;
         if (!outputDue && outbound.isGoodbyeSent()) {
             farewell.goodbyeLeft(link());
         }
-        return outbound.bytesWritten() != before;
+        return moved || outbound.bytesWritten() != before;
     }
 
     @Override
@@ -284,7 +290,15 @@ final class Session extends Source {
         }
     }
 
+    Deliveries deliveries() {
+        return requireNonNull(inbound).deliveries;
+    }
+
+    /** Has the link let go of the buffers of an operation that is being aborted. */
     void stopFilling(Op op) {
+        if (rdma != null) {
+            rdma.release(op);
+        }
         if (inbound != null) {
             inbound.stopFilling(op);
         }

@@ -105,6 +105,11 @@ public interface Link extends AutoCloseable {
         return null;
     }
 
+    /** Moves bytes straight between the two ends' memory, or null if it cannot. */
+    default @Nullable Rdma rdma() {
+        return null;
+    }
+
     /** The files that both ends can map, or null if they share no memory. */
     default @Nullable SharedFiles sharedFiles() {
         return null;

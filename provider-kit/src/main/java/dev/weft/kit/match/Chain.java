@@ -2,6 +2,7 @@ package dev.weft.kit.match;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,15 +76,26 @@ public final class Chain<T extends Chain.Node<T>> {
         enter(node);
     }
 
-    /** Puts a node that is in no chain before all others. */
-    public void addFirst(T node) {
-        if (head == null) {
-            tail = node;
-        } else {
-            join(node, head);
+    /** Puts a node that is in no chain before a member, or with null, last. */
+    public void addBefore(T node, @Nullable T member) {
+        if (member == null) {
+            add(node);
+            return;
         }
-        head = node;
+        if (member == head) {
+            head = node;
+        } else {
+            join(requireNonNull(member.previous), node);
+        }
+        join(node, member);
         enter(node);
+    }
+
+    /** Adds the members to a collection, oldest first. */
+    public void addTo(Collection<? super T> into) {
+        for (T node = head; node != null; node = after(node)) {
+            into.add(node);
+        }
     }
 
     private void enter(T node) {

@@ -35,11 +35,11 @@ public final class Frame {
     public enum Kind {
         /** A message with its payload. It has an id only with {@link Frame#CONFIRM}. */
         MESSAGE,
-        /** A message of {@link Frame#length} bytes, whose payload waits with the sender. */
+        /** A message of {@link Frame#length} bytes, whose payload waits with the sender. A range opens it to RDMA. */
         OFFER,
-        /** Asks for the first {@link Frame#length} bytes of an offer. */
+        /** Asks for the first {@link Frame#length} bytes of an offer. A range opens the receive to RDMA. */
         PULL,
-        /** The next chunk of a pulled offer; the last has a status. */
+        /** The next chunk of a pulled offer, after {@link Frame#position} bytes by RDMA; the last has a status. */
         BODY,
         /** The chunk of a write that starts at {@link Frame#position}. With no ranges it only asks for a reply. */
         WRITE,
@@ -47,7 +47,7 @@ public final class Frame {
         READ,
         /** An atomic on one range. The payload is the operands, then the comparands, little-endian. */
         ATOMIC,
-        /** Asks how to map the region of one range. */
+        /** Asks for the description of the region of one range. */
         MAP,
         /** The next chunk of the answer to a read, a fetching atomic or a map; the last has a status. */
         RESULT,
@@ -58,7 +58,9 @@ public final class Frame {
         /** Asks for a credit frame: for bytes if {@link Frame#length} is not 0, and else as a heartbeat. */
         NEED,
         /** The sender's last frame. */
-        GOODBYE
+        GOODBYE,
+        /** The region whose key is {@link Frame#id} has closed, so its description no longer holds. */
+        REVOKE
     }
 
     public Kind kind = Kind.MESSAGE;

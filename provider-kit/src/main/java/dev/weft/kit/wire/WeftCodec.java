@@ -37,7 +37,8 @@ public final class WeftCodec implements Codec, Codec.PlainMessages {
             Frame.Kind.REPLY,
             Frame.Kind.CREDIT,
             Frame.Kind.NEED,
-            Frame.Kind.GOODBYE);
+            Frame.Kind.GOODBYE,
+            Frame.Kind.REVOKE);
     private static final List<Status> STATUSES = List.of(
             Status.OK,
             Status.BAD_KEY,
