@@ -68,7 +68,7 @@ final class Credit {
         dry = grant.has(Frame.DRY);
         askedForBytes &= askDue;
         if (grant.has(Frame.RETURN)) {
-            int spare = (int) Math.max(headers - Loan.FLOOR_HEADERS, 0);
+            int spare = (int) Math.min(Math.max(headers - Loan.FLOOR_HEADERS, 0), Integer.MAX_VALUE - returnedHeaders);
             headers -= spare;
             returnedHeaders += spare;
             returnedBytes += bytes;

@@ -15,23 +15,38 @@ import dev.weft.kit.setup.Surroundings;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A listener, and the set-ups in progress behind it. Each has until the peer timeout, and their number is bounded. */
+/**
+ * A listener, and the set-ups in progress behind it. Each has until the peer timeout, and their number is bounded. Those
+ * that are through and await a decision are counted apart, so that strangers cannot push them out.
+ */
 final class Doorway implements Answering.Owner {
     private static final int MAX_WAITING = 4096;
+
+    /** Each may hold a certificate chain and several records. */
+    private static final int MAX_WAITING_FOR_TLS = 512;
+
+    private static final int MAX_WARNINGS = 16;
+    private static final long WARNING_PERIOD_NS = TimeUnit.MINUTES.toNanos(10);
 
     private final Services services;
     private final Surroundings surroundings;
     private final Duration timeout;
     private final Listener listener;
     private final OwnAddresses own;
-    private final Map<Answering, Watchdog> waiting = new LinkedHashMap<>();
-    private String lastWarning = "";
+    private final Map<Answering, Watchdog> strangers = new LinkedHashMap<>();
+    private final Map<Answering, Watchdog> undecided = new LinkedHashMap<>();
+    private final Set<String> warnings = new HashSet<>();
+    private long warningsSinceNs = System.nanoTime();
     private BiConsumer<Answering, Introduction> decider = (request, peer) -> {};
 
     Doorway(Services services, Settings settings, @Nullable Address address) {
@@ -59,12 +74,16 @@ final class Doorway implements Answering.Owner {
     }
 
     private void answer(Link link) {
-        if (waiting.size() == MAX_WAITING) {
+        makeRoom(strangers, services.protection.tls() == null ? MAX_WAITING : MAX_WAITING_FOR_TLS);
+        Answering request = new Answering(surroundings, link, own, this);
+        strangers.put(request, new Watchdog(services.loop, timeout, () -> {}, () -> drop(request)));
+        request.start();
+    }
+
+    private void makeRoom(Map<Answering, Watchdog> waiting, int limit) {
+        if (waiting.size() == limit) {
             drop(waiting.keySet().iterator().next());
         }
-        Answering request = new Answering(surroundings, link, own, this);
-        waiting.put(request, new Watchdog(services.loop, timeout, () -> {}, () -> drop(request)));
-        request.start();
     }
 
     private void drop(Answering request) {
@@ -74,7 +93,7 @@ final class Doorway implements Answering.Owner {
 
     /** Stops watching a request. Returns false if it had been dropped. */
     boolean settle(Answering request) {
-        Watchdog watchdog = waiting.remove(request);
+        Watchdog watchdog = (strangers.containsKey(request) ? strangers : undecided).remove(request);
         if (watchdog != null) {
             watchdog.stop();
         }
@@ -83,6 +102,8 @@ final class Doorway implements Answering.Owner {
 
     @Override
     public void onRequest(Answering request, Introduction peer) {
+        makeRoom(undecided, MAX_WAITING);
+        undecided.put(request, requireNonNull(strangers.remove(request)));
         decider.accept(request, peer);
     }
 
@@ -92,18 +113,26 @@ final class Doorway implements Answering.Owner {
         // Links that break or babble are routine. A peer that was understood and turned away needs its administrator,
         // but only once: libfabric redials hundreds of times a second.
         String reason = Session.describe(cause);
-        boolean news = !(cause instanceof IOException) && !reason.equals(lastWarning);
-        lastWarning = news ? reason : lastWarning;
+        boolean news = !(cause instanceof IOException) && isNews(reason);
         services.log.log(
                 news ? Level.WARNING : Level.DEBUG,
                 () -> listener.address() + " refused a connection"
                         + request.sourceIp().map(" from "::concat).orElse("") + ": " + reason);
     }
 
+    private boolean isNews(String reason) {
+        if (System.nanoTime() - warningsSinceNs > WARNING_PERIOD_NS) {
+            warningsSinceNs = System.nanoTime();
+            warnings.clear();
+        }
+        return warnings.size() < MAX_WARNINGS && warnings.add(reason);
+    }
+
     /** Stops listening. Requests that await a decision get this refusal. */
     void close(Refusal refusal) {
         listener.close();
-        for (Answering request : List.copyOf(waiting.keySet())) {
+        for (Answering request : Stream.concat(strangers.keySet().stream(), undecided.keySet().stream())
+                .toList()) {
             settle(request);
             request.dismiss(refusal);
         }

@@ -167,10 +167,9 @@ final class EngineDomain implements Domain {
         SharedFiles files = services.localRoute != null
                 ? services.localRoute.transport().sharedFiles()
                 : services.transport.sharedFiles();
+        boolean mappable = rights != 0 && options.writeCounter() == null && services.protection.tls() == null;
         try {
-            return open(
-                    Allocation.ofZeros(sizeBytes, rights, rights == 0 || options.writeCounter() != null ? null : files),
-                    options);
+            return open(Allocation.ofZeros(sizeBytes, rights, mappable ? files : null), options);
         } catch (IOException e) {
             throw new FabricException("cannot allocate a region of " + sizeBytes + " bytes: " + e, e);
         }

@@ -84,6 +84,7 @@ final class Session extends Source {
         stopDialling();
         connection = agreed;
         Link link = agreed.link();
+        link.admit();
         gathers = !link.pollsMemory();
         SharedFiles files = link.sharedFiles();
         direct = files == null ? null : new DirectAccess(files, core.services.operations, requests);

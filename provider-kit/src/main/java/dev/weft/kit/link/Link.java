@@ -46,6 +46,9 @@ public interface Link extends AutoCloseable {
     /** Moves the connection's own set-up along, and returns whether frames can flow. */
     boolean finishConnect() throws IOException;
 
+    /** Tells that set-up has admitted the peer. Until then it is a stranger, and should be able to claim little memory. */
+    default void admit() {}
+
     /** The most that can be claimed at once. */
     int maxFrameBytes();
 

@@ -56,6 +56,9 @@ public final class TlsLink implements Link {
     /** The dialler's certificate and then the listener's, once connected. */
     public byte[] certificates() throws SSLException {
         SSLSession session = records.engine.getSession();
+        if (session.getLocalCertificates() == null) {
+            throw new SSLException("this end's SSLContext has no certificate that the peer would take");
+        }
         Certificate own = session.getLocalCertificates()[0];
         Certificate peer = session.getPeerCertificates()[0];
         ByteArrayOutputStream both = new ByteArrayOutputStream();
@@ -84,6 +87,11 @@ public final class TlsLink implements Link {
             }
         }
         return true;
+    }
+
+    @Override
+    public void admit() {
+        carrier.admit();
     }
 
     @Override

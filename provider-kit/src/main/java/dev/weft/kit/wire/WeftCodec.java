@@ -161,6 +161,9 @@ public final class WeftCodec implements Codec, Codec.PlainMessages {
         }
         frame.reset(Frame.Kind.MESSAGE, flags, 0);
         frame.payloadBytes = Frame.checkedLength(length(base));
+        if (frame.payloadBytes > ((base & 0xff) == 0 ? EAGER_BYTES : TRAITS.chunkBytes())) {
+            throw new ProtocolException("a frame has a payload of " + frame.payloadBytes + " bytes");
+        }
         frame.tag = tag(base, in, offset);
         frame.data = data(base, in, offset);
         if (isPlainMessage(base)) {

@@ -127,6 +127,18 @@ class FlowControlTest {
     }
 
     @Test
+    void moreCreditThanAFrameCanHoldIsNotReturnedAsANegativeNumber() {
+        Credit credit = new Credit();
+        Frame frame = new Frame();
+        frame.reset(Frame.Kind.CREDIT, Frame.RETURN, 0);
+        frame.position = Integer.MAX_VALUE;
+        credit.receive(frame);
+        credit.receive(frame);
+        credit.describeAsk(frame);
+        assertThat(frame.position).isEqualTo(Integer.MAX_VALUE);
+    }
+
+    @Test
     void peersThatHaveGoneIdleLeaveTheBudgetToALateOne() {
         Budget large = new Budget(65_536, 32 << 20);
         List<Pair> pairs = new ArrayList<>();

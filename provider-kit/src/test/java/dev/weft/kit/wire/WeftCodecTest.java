@@ -36,7 +36,7 @@ class WeftCodecTest {
     private static Frame randomFrame(Random random) {
         Frame frame = new Frame();
         frame.reset(any(random, Frame.Kind.values()), random.nextInt(128), 0);
-        frame.payloadBytes = random.nextInt() >>> 1;
+        frame.payloadBytes = random.nextInt(1 + (frame.kind == Frame.Kind.MESSAGE ? Codec.EAGER_BYTES : 512 * 1024));
         frame.tag = frame.has(Frame.TAGGED) ? random.nextLong() : 0;
         frame.data = frame.has(Frame.DATA) ? random.nextLong() : 0;
         if (frame.kind == Frame.Kind.MESSAGE && frame.flags < Frame.CONFIRM) {

@@ -91,6 +91,7 @@ final class ReliablePort implements Listener, PacketSocket.Receiver {
     }
 
     private void accept(Connection connection) {
+        connection.setStranger(true);
         UdpLink link = adopt(connection);
         link.onReady(() -> accepted.accept(link));
     }

@@ -115,6 +115,11 @@ final class UdpLink implements Link {
     }
 
     @Override
+    public void admit() {
+        connection.setStranger(false);
+    }
+
+    @Override
     public int maxFrameBytes() {
         return Connection.MAX_CLAIM_BYTES;
     }

@@ -60,6 +60,11 @@ public final class Connection {
         onPacket = callback;
     }
 
+    /** Has only a little of the stream kept at a time, while the peer has proved nothing but its address. */
+    public void setStranger(boolean stranger) {
+        incoming().setStranger(stranger);
+    }
+
     /** Where its packets go. */
     public InetSocketAddress peer() {
         return wire.peer;

@@ -14,12 +14,17 @@ import org.agrona.collections.LongHashSet;
  */
 final class Cookies {
     private static final long PERIOD_NS = 10_000_000_000L;
+
+    /** A period ends early after this many, which bounds what a flood of connections leaves behind. */
+    private static final int MAX_SPENT = 1 << 15;
+
     private static final String ALGORITHM = "HmacSHA256";
 
     private final Mac mac;
     private LongHashSet spent = new LongHashSet();
     private LongHashSet spentBefore = new LongHashSet();
     private long spentPeriod;
+    private long periodsCutShort;
 
     Cookies(RandomGenerator random) {
         byte[] secret = new byte[32];
@@ -32,13 +37,17 @@ final class Cookies {
         }
     }
 
+    private long period(long nowNs) {
+        return Math.floorDiv(nowNs, PERIOD_NS) + periodsCutShort;
+    }
+
     /** An odd number, which becomes the connection's id at the listener. */
     long issue(InetSocketAddress dialler, long nonce, long nowNs) {
         mac.update(dialler.getAddress().getAddress());
         mac.update(ByteBuffer.allocate(3 * Long.BYTES)
                 .putLong(dialler.getPort())
                 .putLong(nonce)
-                .putLong(Math.floorDiv(nowNs, PERIOD_NS))
+                .putLong(period(nowNs))
                 .flip());
         return ByteBuffer.wrap(mac.doFinal()).getLong() | 1;
     }
@@ -48,11 +57,13 @@ final class Cookies {
         if (cookie != issue(dialler, nonce, nowNs) && cookie != issue(dialler, nonce, nowNs - PERIOD_NS)) {
             return false;
         }
-        if (nowNs / PERIOD_NS != spentPeriod) {
-            spentPeriod = nowNs / PERIOD_NS;
+        if (period(nowNs) != spentPeriod) {
+            spentPeriod = period(nowNs);
             spentBefore = spent;
             spent = new LongHashSet();
         }
-        return !spentBefore.contains(cookie) && spent.add(cookie);
+        boolean unused = !spentBefore.contains(cookie) && spent.add(cookie);
+        periodsCutShort += spent.size() == MAX_SPENT ? 1 : 0;
+        return unused;
     }
 }

@@ -9,9 +9,13 @@ final class Incoming {
     /** How long an acknowledgement waits for data to travel with. */
     static final long ACK_DELAY_NS = 1_000_000;
 
+    /** Else one byte at the far end of the window would take the whole window's memory. The rest counts as lost. */
+    private static final int STRANGER_BYTES = 4096;
+
     private final int windowBytes;
     private final StreamBuffer stream;
     private final RangeSet early = new RangeSet();
+    private int keptBytes;
     private long received;
     private long announcedLimit;
     private long largest;
@@ -21,11 +25,16 @@ final class Incoming {
 
     Incoming(long first, int windowBytes) {
         this.windowBytes = windowBytes;
+        keptBytes = windowBytes;
         stream = new StreamBuffer(first);
         received = first;
         announcedLimit = first + Limits.MIN_WINDOW_BYTES;
         largest = first - 1;
         probeEcho = (char) largest;
+    }
+
+    void setStranger(boolean stranger) {
+        keptBytes = stranger ? STRANGER_BYTES : windowBytes;
     }
 
     private long limit() {
@@ -57,13 +66,13 @@ final class Incoming {
     private void store(Packet packet) {
         long offset = packet.expand(Packet.OFFSET, received);
         long start = Math.max(offset, received);
-        long end = offset + packet.payloadBytes();
+        long end = Math.min(offset + packet.payloadBytes(), stream.start() + keptBytes);
         // With no more gaps than one acknowledgement can list, the sender always learns of them all.
         if (end <= start || (start > received && early.count() == Packet.MAX_RANGES && !early.touches(start, end))) {
             return;
         }
         stream.reserve(end);
-        packet.copyPayload((int) (start - offset), stream.bytes(), stream.indexOf(start));
+        packet.copyPayload((int) (start - offset), (int) (end - start), stream.bytes(), stream.indexOf(start));
         stream.extendTo(end);
         if (start == received && early.isEmpty()) {
             received = end;

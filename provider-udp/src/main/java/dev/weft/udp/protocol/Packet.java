@@ -108,8 +108,8 @@ final class Packet {
         return type() == DATA || type() == CLOSE ? bodyBytes() : 0;
     }
 
-    void copyPayload(int skipped, ByteBuffer target, int index) {
-        target.put(index, buffer, start + HEADER_BYTES + skipped, bodyBytes() - skipped);
+    void copyPayload(int skipped, int bytes, ByteBuffer target, int index) {
+        target.put(index, buffer, start + HEADER_BYTES + skipped, bytes);
     }
 
     /** Writes what every packet starts with. */

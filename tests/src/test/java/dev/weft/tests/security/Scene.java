@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertAll;
 
 import dev.weft.Hints;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.logging.Handler;
 import java.util.logging.Level;
@@ -38,12 +41,19 @@ final class Scene implements AutoCloseable {
         logger.addHandler(handler);
     }
 
-    static void until(String what, BooleanSupplier condition) throws InterruptedException {
+    static void until(String what, BooleanSupplier condition) {
         long startNs = System.nanoTime();
         while (!condition.getAsBoolean()) {
-            assertThat(Duration.ofNanos(System.nanoTime() - startNs)).as(what).isLessThan(Party.PATIENCE);
-            Thread.sleep(2);
+            long waitedNs = System.nanoTime() - startNs;
+            assertThat(Duration.ofNanos(waitedNs)).as(what).isLessThan(Party.PATIENCE);
+            LockSupport.parkNanos(Math.min(waitedNs / 4, 5_000_000));
         }
+    }
+
+    static long liveHeapBytes() {
+        MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+        memory.gc();
+        return memory.getHeapMemoryUsage().getUsed();
     }
 
     <T extends AutoCloseable> T own(T resource) {
@@ -62,7 +72,7 @@ final class Scene implements AutoCloseable {
                 .toList();
     }
 
-    void awaitWarning(String part) throws InterruptedException {
+    void awaitWarning(String part) {
         until("a warning with: " + part, () -> logged(Level.WARNING).stream().anyMatch(line -> line.contains(part)));
     }
 
