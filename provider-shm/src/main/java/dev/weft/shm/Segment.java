@@ -111,6 +111,11 @@ final class Segment {
         path.toFile().delete();
     }
 
+    /** Whether the other end has closed. */
+    boolean isDeserted() {
+        return (long) LONGS.getVolatile(memory, LEAVERS_AT) > 0;
+    }
+
     /** Never touch the memory after this. */
     void leave(boolean peerIsGone) {
         unlink();

@@ -94,7 +94,7 @@ final class ShmLink implements Link {
     private void socketReady() {
         if (segment != null) {
             try {
-                peerIsGone = socket.read(scratch.clear()) < 0;
+                peerIsGone |= socket.read(scratch.clear()) < 0;
             } catch (IOException e) {
                 peerIsGone = true;
             }
@@ -174,6 +174,7 @@ final class ShmLink implements Link {
         Segment.LONGS.setVolatile(
                 memory, ownWakeRequestAt, (wantInput ? WAKE_ON_INPUT : 0) | (refusedBytes > 0 ? WAKE_ON_ROOM : 0));
         VarHandle.fullFence();
+        peerIsGone |= requireNonNull(segment).isDeserted();
         if (refusedBytes > 0 && requireNonNull(writer).hasRoom(refusedBytes)) {
             refusedBytes = 0;
             return false;

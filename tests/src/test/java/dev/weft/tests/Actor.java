@@ -4,6 +4,7 @@ import static dev.weft.Access.REMOTE_READ;
 import static dev.weft.Access.REMOTE_WRITE;
 import static dev.weft.tests.Payloads.LARGE;
 import static dev.weft.tests.Payloads.SMALL;
+import static dev.weft.tests.Payloads.assertSameBytes;
 import static dev.weft.tests.Payloads.blank;
 import static dev.weft.tests.Payloads.payload;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -13,7 +14,6 @@ import dev.weft.Address;
 import dev.weft.Endpoint;
 import dev.weft.EndpointOptions;
 import dev.weft.EndpointType;
-import dev.weft.Event;
 import dev.weft.Options;
 import dev.weft.Progress;
 import dev.weft.RemoteRegion;
@@ -24,6 +24,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -32,19 +33,22 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * A process with one RDM endpoint, which answers each line of standard input with one line. Arguments: a {@link Route},
+ * A process with one RDM endpoint, which answers each line of standard input with one line. Arguments: a {@link Subject},
  * then optionally a {@link Progress} and an address to bind. Between lines it makes no call to Weft.
  */
 final class Actor {
-    private final Route route;
+    private final Subject subject;
     private final Rig rig;
     private final Host host;
     private final Endpoint endpoint;
+    private final DescriptorHoard hoard = new DescriptorHoard();
+    private Op expected;
 
     private Actor(String[] args) {
-        route = Route.valueOf(args[0]);
-        rig = route.rig(
-                EndpointType.RDM, route.hints.progress(args.length > 1 ? Progress.valueOf(args[1]) : Progress.AUTO));
+        subject = Subject.parse(args[0]);
+        rig = subject.rig(
+                EndpointType.RDM,
+                subject.hints().progress(args.length > 1 ? Progress.valueOf(args[1]) : Progress.AUTO));
         host = rig.host();
         endpoint = host.domain.openEndpoint(
                 args.length > 2 ? host.options().bind(Address.parse(args[2])) : host.options());
@@ -56,6 +60,14 @@ final class Actor {
         for (String line = commands.readLine(); line != null && !line.equals("return"); line = commands.readLine()) {
             System.out.println(actor.perform(line.split(" ", -1)));
         }
+    }
+
+    /** The words are JVM options and, if it needs any, its further arguments. */
+    static List<String> command(Subject subject, Object... words) {
+        return Child.java(
+                Actor.class,
+                Stream.concat(Stream.of(subject, "--enable-native-access=ALL-UNNAMED"), Stream.of(words))
+                        .toArray());
     }
 
     /** A new endpoint of this JVM, aimed at the actor, after one message each way. */
@@ -82,7 +94,7 @@ final class Actor {
         return new RemoteRegion(Long.parseLong(actor.ask(rig, how, size)), size);
     }
 
-    private Object perform(String[] words) throws InterruptedException {
+    private Object perform(String[] words) throws IOException, InterruptedException {
         return switch (words[0]) {
             case "address" -> endpoint.address();
             case "allocate" -> host.allocate(Long.parseLong(words[1])).remote().key();
@@ -100,7 +112,22 @@ final class Actor {
             case "farewell" -> farewell(toward(words[1]), Integer.parseInt(words[2]), words[3]);
             case "all-to-all" ->
                 allToAll(Stream.of(words).skip(1).map(this::toward).toList());
-            case "failed" -> failedPeers();
+            case "events" -> events();
+            case "source" ->
+                rig.post(op -> endpoint.receive(blank(SMALL), op)).ok().peer();
+            case "expect" -> expect(toward(words[1]));
+            case "outcome" -> expected.await().status();
+            case "fill" ->
+                host.domain
+                        .register(payload(1, Integer.parseInt(words[1])), REMOTE_READ)
+                        .remote()
+                        .key();
+            case "sink" -> sink();
+            case "drain" -> drain(Integer.parseInt(words[1]), Integer.parseInt(words[2]));
+            case "drain-backwards" -> drainBackwards(Integer.parseInt(words[1]), Integer.parseInt(words[2]));
+            case "serve" -> serve(Integer.parseInt(words[1]));
+            case "census" -> Census.take();
+            case "hoard" -> hoard.takeAllBut(Integer.parseInt(words[1]));
             case "idle" -> cpuNsWhileWaiting(Duration.parse(words[1]));
             default -> throw new IllegalArgumentException(words[0]);
         };
@@ -108,6 +135,11 @@ final class Actor {
 
     private Side toward(String address) {
         return rig.side(host, endpoint, Address.parse(address));
+    }
+
+    private boolean expect(Side side) {
+        expected = side.receiveFromPeer(blank(1));
+        return expected.isDone();
     }
 
     private int echo() {
@@ -125,7 +157,7 @@ final class Actor {
     }
 
     private String connect(Address listener) {
-        return send(route.rig(EndpointType.MSG, route.hints).dial(listener, options -> options), SMALL);
+        return send(subject.rig(EndpointType.MSG, subject.hints()).dial(listener, options -> options), SMALL);
     }
 
     private static String add(Side side, RemoteRegion region, int count) {
@@ -162,14 +194,60 @@ final class Actor {
         return others.size();
     }
 
-    private List<Address> failedPeers() {
-        rig.pollFor(Duration.ofMillis(200));
+    /** Each unread event's kind, in order. */
+    private List<String> events() {
         return Stream.generate(endpoint.events()::poll)
                 .takeWhile(Objects::nonNull)
-                .flatMap(event -> event instanceof Event.PeerFailed failed
-                        ? Stream.of(failed.peer().address())
-                        : Stream.empty())
+                .map(event -> event.getClass().getSimpleName())
                 .toList();
+    }
+
+    /** Receives whatever comes, until it is killed. */
+    private Void sink() throws InterruptedException {
+        ByteBuffer buffer = blank(LARGE);
+        while (true) {
+            receive(buffer);
+        }
+    }
+
+    /** Unlike the rig, it sleeps and keeps no record. Returns the length. */
+    private int receive(ByteBuffer buffer) throws InterruptedException {
+        int[] length = {-1};
+        assertThat(endpoint.receive(buffer.clear(), null)).isTrue();
+        while (length[0] < 0) {
+            host.completions.await(completion -> length[0] = completion.length(), Rig.FOR_EVER);
+        }
+        return length[0];
+    }
+
+    /** Receives the payloads with the seeds from 0, in order. */
+    private int drain(int count, int length) throws InterruptedException {
+        ByteBuffer buffer = blank(length);
+        for (int i = 0; i < count; i++) {
+            assertSameBytes(buffer.limit(receive(buffer)), payload(i, length));
+        }
+        return count;
+    }
+
+    private int drainBackwards(int count, int length) {
+        Side self = rig.side(host, endpoint, endpoint.address());
+        for (int tag = count - 1; tag >= 0; tag--) {
+            self.expectTagged(payload(tag, length), tag, 0);
+        }
+        return count;
+    }
+
+    /** Receives {@link ChurnCases#visit visits} in any order, and returns how many were different. */
+    private int serve(int count) throws InterruptedException {
+        ByteBuffer buffer = blank(LARGE);
+        BitSet seen = new BitSet();
+        for (int i = 0; i < count; i++) {
+            int number = buffer.limit(receive(buffer)).getInt(0);
+            assertSameBytes(buffer, ChurnCases.visit(number));
+            seen.set(number);
+            assertThat(events()).doesNotContain("Expired");
+        }
+        return seen.cardinality();
     }
 
     /** Half of the time in a wait, and half away from Weft, so that its own thread takes over. */

@@ -66,6 +66,10 @@ final class Child implements AutoCloseable {
                 .orElseThrow(() -> new AssertionError("the child ended: " + errors()));
     }
 
+    boolean hasLine() {
+        return !output.isEmpty();
+    }
+
     String ask(Rig rig, Object... words) {
         tell(words);
         return nextLine(rig);
@@ -73,9 +77,22 @@ final class Child implements AutoCloseable {
 
     /** Waits for a clean exit, with nothing on standard error. */
     void exits(Rig rig) {
-        rig.until("process " + process.pid() + " to exit", () -> !process.isAlive());
+        succeeds(rig);
         assertThat(errors()).as("standard error").isEmpty();
-        assertThat(process.exitValue()).isZero();
+    }
+
+    /** Waits for an exit with status 0. */
+    void succeeds(Rig rig) {
+        rig.until("process " + process.pid() + " to exit", () -> !process.isAlive());
+        assertThat(process.exitValue()).as(this::errors).isZero();
+    }
+
+    void assertAlive() {
+        assertThat(process.isAlive()).as(this::errors).isTrue();
+    }
+
+    long pid() {
+        return process.pid();
     }
 
     /** Sends SIGSTOP, and waits until every thread has stopped. */
@@ -110,7 +127,7 @@ final class Child implements AutoCloseable {
         process.destroyForcibly().onExit().join();
     }
 
-    private String errors() {
+    String errors() {
         try {
             return Files.readString(errors);
         } catch (IOException e) {

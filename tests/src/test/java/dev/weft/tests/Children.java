@@ -19,8 +19,11 @@ final class Children implements AutoCloseable {
 
     /** Starts an {@link Actor}; the words are its options and, if it needs any, its further arguments. */
     Child actor(Route route, Object... words) throws IOException {
-        return start(Child.java(
-                Actor.class, Stream.concat(Stream.of(route), Stream.of(words)).toArray()));
+        return actor(route.subject, words);
+    }
+
+    Child actor(Subject subject, Object... words) throws IOException {
+        return start(Actor.command(subject, words));
     }
 
     /** Starts a command that sees an empty {@code /dev/shm} of this size, and no other process's. */
@@ -44,6 +47,10 @@ final class Children implements AutoCloseable {
         String complaint = new String(probe.getInputStream().readAllBytes(), UTF_8);
         Prerequisites.require(probe.waitFor() == 0, "this test needs unshare " + flags + " and a tmpfs: " + complaint);
         return start(Stream.concat(prefix.stream(), command.stream()).toList());
+    }
+
+    void tellAll(String line) {
+        started.forEach(child -> child.tell(line));
     }
 
     @Override

@@ -44,9 +44,9 @@ final class EndpointCore implements Member, Receives.Owner {
     final boolean allowsRemoteAccess;
     final @Nullable SharedInbox sharedInbox;
     final Set<Session> sessions = new LinkedHashSet<>();
+    final PeerTable peers = new PeerTable();
     private final Duration linger;
     private final long incarnation = RANDOM.nextLong();
-    private final PeerTable peers = new PeerTable();
     private final List<String> losses = new ArrayList<>();
     private final boolean ownsEvents;
 

@@ -6,31 +6,42 @@ import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One peer for each address, for as long as a session, a message or the user still refers to it. */
 final class PeerTable {
     private static final class Entry extends WeakReference<RemotePeer> {
-        final Address address;
+        final Object name;
 
-        Entry(RemotePeer peer, ReferenceQueue<RemotePeer> queue) {
+        Entry(Object name, RemotePeer peer, ReferenceQueue<RemotePeer> queue) {
             super(peer, queue);
-            address = peer.address();
+            this.name = name;
         }
     }
 
-    private final Map<Address, Entry> byAddress = new HashMap<>();
+    private final Map<Object, Entry> byName = new HashMap<>();
     private final ReferenceQueue<RemotePeer> forgotten = new ReferenceQueue<>();
 
     RemotePeer at(Address address, EndpointCore core) {
-        for (Reference<?> gone; (gone = forgotten.poll()) != null; ) {
-            byAddress.remove(((Entry) gone).address, gone);
-        }
-        Entry entry = byAddress.get(address);
-        RemotePeer peer = entry == null ? null : entry.get();
+        RemotePeer peer = find(address);
         if (peer == null) {
             peer = new RemotePeer(core, address);
-            byAddress.put(address, new Entry(peer, forgotten));
+            put(address, peer);
         }
         return peer;
+    }
+
+    /** The peer with this address, or with this further name. */
+    @Nullable
+    RemotePeer find(Object name) {
+        for (Reference<?> gone; (gone = forgotten.poll()) != null; ) {
+            byName.remove(((Entry) gone).name, gone);
+        }
+        Entry entry = byName.get(name);
+        return entry == null ? null : entry.get();
+    }
+
+    void put(Object name, RemotePeer peer) {
+        byName.put(name, new Entry(name, peer, forgotten));
     }
 }

@@ -104,8 +104,12 @@ final class StreamLink implements Link, Link.BulkPath {
         if (gathered != null) {
             try {
                 if (outputEnd > outputStart) {
-                    outputStart += channel.write(gathered.limit(outputEnd).position(outputStart));
-                    gathered.clear();
+                    // For a heap buffer the JDK would allocate a direct one, and may have run out.
+                    ByteBuffer direct = gathered.isDirect()
+                            ? gathered
+                            : buffers.common().put(outputStart, gathered, outputStart, outputEnd - outputStart);
+                    outputStart += channel.write(direct.limit(outputEnd).position(outputStart));
+                    direct.clear();
                 }
                 wrote(outputStart == outputEnd);
             } catch (IOException e) {
@@ -117,7 +121,7 @@ final class StreamLink implements Link, Link.BulkPath {
 
     @Override
     public int send(ByteBuffer buffer, int offset, int length) {
-        if (outputBroken) {
+        if (outputBroken || (output != null && !output.isDirect() && !flush())) {
             return 0;
         }
         ByteBuffer payload = buffer.slice(offset, length);

@@ -50,7 +50,7 @@ public final class StreamLinks {
         return requireNonNull(input).clear();
     }
 
-    /** A buffer to gather in, or else the {@link #isCommon common} one. */
+    /** A buffer to gather in, or else the {@link #common} one. */
     ByteBuffer borrow() {
         if (spare.isEmpty() && buffersToMake > 0) {
             try {
@@ -60,7 +60,11 @@ public final class StreamLinks {
                 buffersToMake = 0; // Each try would cost a collection and half a second.
             }
         }
-        return spare.isEmpty() ? requireNonNull(common) : spare.pop();
+        return spare.isEmpty() ? common() : spare.pop();
+    }
+
+    ByteBuffer common() {
+        return requireNonNull(common).clear();
     }
 
     /** Whether other links use this buffer too, so that nothing may stay in it. */

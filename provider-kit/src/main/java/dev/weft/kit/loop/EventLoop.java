@@ -167,19 +167,23 @@ public final class EventLoop implements Reactor {
      */
     public void progress() {
         callerPasses++;
-        if (!runPass() && clockedPass != pass && !closed) {
+        boolean worked = serveSources();
+        runDeferred();
+        if (!worked && !closed) {
             lookFurther();
         }
     }
 
     private void lookFurther() {
-        for (int looks = busy.areAllInMemory() ? LOOKS_BEFORE_CLOCK : 0; looks > 0; looks--) {
-            if (busy.service()) {
-                runDeferred();
-                return;
+        if (clockedPass != pass) {
+            for (int looks = busy.areAllInMemory() ? LOOKS_BEFORE_CLOCK : 0; looks > 0; looks--) {
+                if (busy.service()) {
+                    runDeferred();
+                    return;
+                }
             }
+            keepTime();
         }
-        keepTime();
         if (passWanted) {
             runPass();
         }
@@ -199,6 +203,11 @@ public final class EventLoop implements Reactor {
     }
 
     private boolean runPass() {
+        boolean worked = serveSources();
+        return runDeferred() || worked;
+    }
+
+    private boolean serveSources() {
         if (closed) {
             return false;
         }
@@ -207,8 +216,7 @@ public final class EventLoop implements Reactor {
         if (--passesUntilClock <= 0 || busy.needSelector()) {
             keepTime();
         }
-        boolean worked = busy.service();
-        return runDeferred() || worked;
+        return busy.service();
     }
 
     /** Runs the deferred tasks now, from outside every source. Returns whether there were any. */
@@ -413,6 +421,7 @@ public final class EventLoop implements Reactor {
     public void close() {
         closed = true;
         evictSleeper();
+        deferred.clear();
         channels.close();
         if (background != null) {
             background.rouse();

@@ -97,6 +97,13 @@ public final class Answering extends Handshake {
                 .map(ends -> ends.remote().getAddress().getHostAddress());
     }
 
+    /** The far end of a TCP link whose dialler listens on another IP address than it comes from, as behind NAT. */
+    public Optional<Address> translatedSource() {
+        return Optional.ofNullable(tcpEnds)
+                .map(ends -> Address.of(surroundings.scheme(), ends.remote()))
+                .filter(source -> claimedHost != null && !claimedHost.equals(source.host()));
+    }
+
     private void meetLibfabric(SetupMessage request) throws IOException {
         libfabricRequest = request.data();
         try {
@@ -117,6 +124,10 @@ public final class Answering extends Handshake {
             return false;
         }
         Introduction dialler = decodeIntroduction(hello.expect(SetupMessage.HELLO));
+        // Reading on meets the link's end if the dialler has given up, and such a request must replace nothing.
+        if (channel.receive() != null) {
+            throw new ProtocolException("the dialler went on without an answer");
+        }
         if (dialler.type() == surroundings.type()) {
             ask(dialler);
         } else {

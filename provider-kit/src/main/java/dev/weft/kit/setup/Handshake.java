@@ -29,6 +29,10 @@ public abstract class Handshake {
     @Nullable
     CertifiedNames certified;
 
+    /** The host that the other end says it listens on, once it has introduced itself. */
+    @Nullable
+    String claimedHost;
+
     private final Link firstLink;
     private byte[] certificates = {};
 
@@ -125,11 +129,12 @@ public abstract class Handshake {
     /** A peer is known by the IP address that it came from, so that one with several, or behind NAT, is still itself. */
     final Introduction decodeIntroduction(SetupMessage message) throws ProtocolException {
         String scheme = surroundings.scheme();
-        return Introduction.decode(
-                message.data(),
-                claimed -> tcpEnds != null
-                        ? Introduction.tcpSource(scheme, tcpEnds, surroundings.type(), claimed.port())
-                        : firstLink.peerAddress(new Address(scheme, claimed.host(), claimed.port())));
+        return Introduction.decode(message.data(), claimed -> {
+            claimedHost = claimed.host();
+            return tcpEnds != null
+                    ? Introduction.tcpSource(scheme, tcpEnds, surroundings.type(), claimed.port())
+                    : firstLink.peerAddress(new Address(scheme, claimed.host(), claimed.port()));
+        });
     }
 
     /** Goes on over another link. */

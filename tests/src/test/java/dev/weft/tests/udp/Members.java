@@ -10,6 +10,7 @@ import dev.weft.EndpointType;
 import dev.weft.Fabrics;
 import dev.weft.Hints;
 import dev.weft.Peer;
+import dev.weft.tests.Lab;
 import dev.weft.udp.UdpIo;
 import dev.weft.udp.UdpProvider;
 import java.util.List;

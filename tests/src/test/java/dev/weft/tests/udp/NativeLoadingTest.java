@@ -6,6 +6,7 @@ import dev.weft.Endpoint;
 import dev.weft.EndpointType;
 import dev.weft.Fabrics;
 import dev.weft.Hints;
+import dev.weft.tests.Lab;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package dev.weft.tests.udp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.tests.Lab;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @Timeout(value = 600, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class NetworkTest {
-    static final boolean FULL = Boolean.getBoolean("weft.udp.full");
+    private static final boolean FULL = Lab.MEASURES;
     private static final long MIB = 1 << 20;
 
     private Lab lab;

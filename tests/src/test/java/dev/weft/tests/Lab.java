@@ -1,9 +1,8 @@
-package dev.weft.tests.udp;
+package dev.weft.tests;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weft.tests.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,16 +12,19 @@ import java.util.List;
  * Two hosts with a router between them, each a new network namespace, joined by veth pairs with an MTU of 1500. Each
  * host's interface is {@code eth}; the router's are {@code to_a} and {@code to_b}. All of it ends with this JVM.
  */
-final class Lab implements AutoCloseable {
-    static final String B_IPV4 = "10.77.2.1";
-    static final String B_IPV6 = "fd77:2::1";
+public final class Lab implements AutoCloseable {
+    /** Whether the run is for the figures in {@code docs/udp.md}. */
+    public static final boolean MEASURES = Boolean.getBoolean("weft.udp.full");
+
+    public static final String B_IPV4 = "10.77.2.1";
+    public static final String B_IPV6 = "fd77:2::1";
 
     private final List<Process> processes = new ArrayList<>();
-    final Host a = new Host();
-    final Host router = new Host();
-    final Host b = new Host();
+    public final Host a = new Host();
+    public final Host router = new Host();
+    public final Host b = new Host();
 
-    Lab() throws IOException, InterruptedException {
+    public Lab() throws IOException, InterruptedException {
         router.shell("echo 1 >/proc/sys/net/ipv4/ip_forward; echo 1 >/proc/sys/net/ipv6/conf/all/forwarding");
         attach(a, "to_a", 1);
         attach(b, "to_b", 2);
@@ -46,14 +48,21 @@ final class Lab implements AutoCloseable {
         return process;
     }
 
+    /** The command that runs another on the host with this {@link Host#pid}. */
+    static List<String> inside(long host, List<String> command) {
+        List<String> all = new ArrayList<>(List.of("nsenter", "-n", "-t", Long.toString(host)));
+        all.addAll(command);
+        return all;
+    }
+
     /** The output of a process that must succeed. */
-    static String finish(Process process) throws IOException, InterruptedException {
+    public static String finish(Process process) throws IOException, InterruptedException {
         String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
         assertThat(process.waitFor()).as(output).isZero();
         return output;
     }
 
-    final class Host {
+    public final class Host {
         private final Process holder = start(List.of(
                 "sh", "-c", "type ip nft tc nsenter >/dev/null && exec unshare -n sh -c 'echo made; exec cat'"));
 
@@ -64,21 +73,29 @@ final class Lab implements AutoCloseable {
             shell("echo 0 >/proc/sys/net/ipv6/conf/default/accept_dad; ip link set lo up");
         }
 
-        private Process enter(List<String> command) throws IOException {
-            List<String> all = new ArrayList<>(List.of("nsenter", "-n", "-t", Long.toString(holder.pid())));
-            all.addAll(command);
-            return start(all);
+        /** The command that runs another on this host. */
+        List<String> inside(List<String> command) {
+            return Lab.inside(pid(), command);
         }
 
-        String shell(String script) throws IOException, InterruptedException {
+        /** The process that holds its namespace. */
+        long pid() {
+            return holder.pid();
+        }
+
+        private Process enter(List<String> command) throws IOException {
+            return start(inside(command));
+        }
+
+        public String shell(String script) throws IOException, InterruptedException {
             return finish(enter(List.of("sh", "-ec", script)));
         }
 
-        Process java(List<String> options, Class<?> main, String... arguments) throws IOException {
+        public Process java(List<String> options, Class<?> main, String... arguments) throws IOException {
             List<String> command = new ArrayList<>(List.of(
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                     "--enable-native-access=ALL-UNNAMED",
-                    "-XX:TieredStopAtLevel=" + (NetworkTest.FULL ? 4 : 1),
+                    "-XX:TieredStopAtLevel=" + (MEASURES ? 4 : 1),
                     "-cp",
                     System.getProperty("java.class.path")));
             command.addAll(options);
@@ -88,7 +105,7 @@ final class Lab implements AutoCloseable {
         }
 
         /** The IP fragments that it has made, of both families. */
-        long fragments() throws IOException, InterruptedException {
+        public long fragments() throws IOException, InterruptedException {
             return Long.parseLong(
                     shell(
                             "nstat -asz IpFragCreates Ip6FragCreates | awk '/Frag/ { n += $2; k++ } END { if (k == 2) print n }'"));

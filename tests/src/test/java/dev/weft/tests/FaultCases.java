@@ -1,0 +1,36 @@
+package dev.weft.tests;
+
+import java.io.IOException;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Timeout;
+
+/** What each group of cases in a {@link FaultSuite} starts with. */
+@Timeout(300)
+abstract class FaultCases {
+    /** Long enough that a busy machine does not starve a healthy peer for all of it. */
+    static final Duration TIMEOUT = Duration.ofSeconds(3);
+
+    final Subject subject;
+    final Rig rig;
+    final Children children = new Children();
+
+    FaultCases(Subject subject) {
+        this.subject = subject;
+        rig = subject.rig();
+    }
+
+    /** The JVM option that gives a child this peer timeout. */
+    static String timeoutOption(Duration timeout) {
+        return "-Dweft.peer.timeout=" + timeout.toMillis() + "ms";
+    }
+
+    /** Closing waits for the children's answers, so those that live are set to poll. */
+    @AfterEach
+    void close() throws IOException {
+        try (children) {
+            children.tellAll("sink");
+            rig.close();
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.weft.tests;
+
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+
+/** The promises under failure, overload and misuse, with real processes. A provider joins with a subclass. */
+@Tag("once")
+abstract class FaultSuite {
+    private final Subject subject;
+
+    FaultSuite(Subject subject) {
+        this.subject = subject;
+    }
+
+    /** Whether a link ends when its peer dies, and lasts while its peer does not poll. If not, only silence tells. */
+    boolean kernelKeepsLinks() {
+        return true;
+    }
+
+    @Nested
+    class PeerFailures extends PeerFailureCases {
+        PeerFailures() {
+            super(FaultSuite.this.subject, kernelKeepsLinks());
+        }
+    }
+
+    @Nested
+    class Churn extends ChurnCases {
+        Churn() {
+            super(FaultSuite.this.subject);
+        }
+    }
+
+    @Nested
+    class Overload extends OverloadCases {
+        Overload() {
+            super(FaultSuite.this.subject);
+        }
+    }
+
+    @Nested
+    class ClosingRaces extends ClosingRaceCases {
+        ClosingRaces() {
+            super(FaultSuite.this.subject);
+        }
+    }
+}

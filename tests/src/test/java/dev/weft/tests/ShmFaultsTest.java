@@ -1,0 +1,7 @@
+package dev.weft.tests;
+
+class ShmFaultsTest extends FaultSuite {
+    ShmFaultsTest() {
+        super(Subject.SHM);
+    }
+}

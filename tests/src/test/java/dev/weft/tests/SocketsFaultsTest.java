@@ -1,0 +1,7 @@
+package dev.weft.tests;
+
+class SocketsFaultsTest extends FaultSuite {
+    SocketsFaultsTest() {
+        super(Subject.SOCKETS);
+    }
+}

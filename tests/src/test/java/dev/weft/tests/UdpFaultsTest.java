@@ -1,0 +1,12 @@
+package dev.weft.tests;
+
+class UdpFaultsTest extends FaultSuite {
+    UdpFaultsTest() {
+        super(Subject.UDP);
+    }
+
+    @Override
+    boolean kernelKeepsLinks() {
+        return false;
+    }
+}
