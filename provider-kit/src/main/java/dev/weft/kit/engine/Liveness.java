@@ -9,7 +9,7 @@ import java.time.Duration;
 
 /**
  * Decides when a session's peer is dead, and whether a lost link is the peer's fault. Only a peer with automatic progress
- * is asked for heartbeats: any other may be busy, and is judged by its link.
+ * is asked for heartbeats: any other may be busy, and is judged by its link, unless that cannot see a death.
  */
 final class Liveness {
     /** How long after an absence the link's end is put down to it. What arrived meanwhile is read first. */
@@ -46,7 +46,7 @@ final class Liveness {
         excusedTicks = Math.max(excusedTicks - 1, 0);
         noteAbsence();
         session.tidy();
-        boolean owesAnswer = connection.peer().answersHeartbeats() && !session.isStalled();
+        boolean owesAnswer = (connection.peer().answersHeartbeats() || !connection.link().seesPeerDeath()) && !session.isStalled();
         if (session.takeHeard()
                 || (suspected && !owesAnswer && !connection.link().isUnanswered())) {
             suspected = false;

@@ -85,7 +85,7 @@ final class Session extends Source {
         connection = agreed;
         Link link = agreed.link();
         link.admit();
-        gathers = !link.pollsMemory();
+        gathers = link.gathers();
         SharedFiles files = link.sharedFiles();
         direct = files == null ? null : new DirectAccess(files, core.services.operations, requests);
         Rdma device = link.rdma();

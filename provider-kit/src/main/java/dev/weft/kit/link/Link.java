@@ -78,7 +78,7 @@ public interface Link extends AutoCloseable {
     boolean arm(boolean wantInput);
 
     /**
-     * Whether a poll only reads memory, and a commit needs no flush. Such a link is polled for as long as it is busy, and armed when it goes quiet.
+     * Whether a poll only reads memory. Such a link is polled for as long as it is busy, and armed when it goes quiet.
      * Any other must run its callback whether armed or not, unless it was last armed without {@code wantInput}.
      */
     default boolean pollsMemory() {
@@ -90,9 +90,19 @@ public interface Link extends AutoCloseable {
         return false;
     }
 
+    /** Whether commits wait for a flush, so that the engine gathers those that follow each other. */
+    default boolean gathers() {
+        return !pollsMemory();
+    }
+
+    /** Whether the link can tell that its peer has died. If not, the engine asks every peer for heartbeats. */
+    default boolean seesPeerDeath() {
+        return true;
+    }
+
     /** Whether the peer gives the link up when this end is not polled for the peer timeout, whatever its progress. */
     default boolean expiresUnpolled() {
-        return false;
+        return !seesPeerDeath();
     }
 
     /**

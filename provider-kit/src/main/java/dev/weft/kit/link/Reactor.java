@@ -15,6 +15,12 @@ public interface Reactor {
     /** Runs a task at the end of the current or next pass, outside every call to a link. */
     void defer(Runnable task);
 
+    /**
+     * Runs a task before each look at the links, for a fabric with one queue for all links and nothing to watch. It
+     * counts as a callback. A domain that sleeps runs no pass, so the transport must also be able to wake it.
+     */
+    void onEachPass(Runnable task);
+
     /** A channel that is being watched. */
     interface Watch extends AutoCloseable {
         /** Replaces the operations that are watched for. */

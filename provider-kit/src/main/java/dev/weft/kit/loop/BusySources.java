@@ -8,6 +8,7 @@ import java.util.Arrays;
  */
 final class BusySources {
     private Source[] sources = new Source[4];
+    private Runnable[] preludes = {};
     private int count;
     private int kernelCount;
 
@@ -33,7 +34,15 @@ final class BusySources {
         return kernelCount == 0;
     }
 
+    void runBeforeService(Runnable task) {
+        preludes = Arrays.copyOf(preludes, preludes.length + 1);
+        preludes[preludes.length - 1] = task;
+    }
+
     boolean service() {
+        for (Runnable prelude : preludes) {
+            prelude.run();
+        }
         boolean any = false;
         for (int i = 0; i < count; i++) {
             Source source = sources[i];

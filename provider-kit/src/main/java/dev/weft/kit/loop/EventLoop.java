@@ -131,6 +131,11 @@ public final class EventLoop implements Reactor {
         return timers.create(onExpiry);
     }
 
+    @Override
+    public void onEachPass(Runnable task) {
+        busy.runBeforeService(task);
+    }
+
     /** Starts to serve a source. */
     public void add(Source source, boolean pollsMemory) {
         source.pollsMemory = pollsMemory;

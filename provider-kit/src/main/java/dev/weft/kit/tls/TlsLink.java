@@ -246,6 +246,11 @@ public final class TlsLink implements Link {
     }
 
     @Override
+    public boolean seesPeerDeath() {
+        return carrier.seesPeerDeath();
+    }
+
+    @Override
     public boolean expiresUnpolled() {
         return carrier.expiresUnpolled();
     }
