@@ -21,6 +21,7 @@
     <module>provider-sockets</module>
     <module>provider-shm</module>
     <module>provider-udp</module>
+    <module>provider-psm</module>
     <module>tests</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -58,6 +59,11 @@
       <dependency>
         <groupId>dev.weft</groupId>
         <artifactId>weft-provider-udp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weft</groupId>
+        <artifactId>weft-provider-psm</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

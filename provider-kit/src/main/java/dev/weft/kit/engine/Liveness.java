@@ -46,7 +46,8 @@ final class Liveness {
         excusedTicks = Math.max(excusedTicks - 1, 0);
         noteAbsence();
         session.tidy();
-        boolean owesAnswer = (connection.peer().answersHeartbeats() || !connection.link().seesPeerDeath()) && !session.isStalled();
+        boolean owesAnswer =
+                (connection.peer().answersHeartbeats() || !connection.link().seesPeerDeath()) && !session.isStalled();
         if (session.takeHeard()
                 || (suspected && !owesAnswer && !connection.link().isUnanswered())) {
             suspected = false;

@@ -1,0 +1,24 @@
+package dev.weft.psm;
+
+import dev.weft.psm.library.Generation;
+import java.util.Locale;
+
+/** Which of a library's devices to use beside {@code self}, which endpoints of one process need to reach each other. */
+record DeviceList(boolean shm, boolean adapter) {
+    /** Reads a list in any of the spellings that the libraries take. An empty one means the adapter alone. */
+    static DeviceList parse(String text, String variable, Generation generation) {
+        boolean shm = false;
+        boolean adapter = text.isBlank();
+        for (String word : text.toLowerCase(Locale.ROOT).split("[\\s,;:]+", -1)) {
+            switch (word) {
+                case "", "self" -> {}
+                case "shm", "shmem", "amsh" -> shm = true;
+                case "hfi", "ipath", "ips" -> adapter = true;
+                default ->
+                    throw new IllegalArgumentException(variable + " cannot be '" + text + "': '" + word
+                            + "' is none of self, shm and " + generation.adapterDevice);
+            }
+        }
+        return new DeviceList(shm, adapter);
+    }
+}

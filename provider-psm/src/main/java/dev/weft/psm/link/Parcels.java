@@ -1,0 +1,63 @@
+package dev.weft.psm.link;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.agrona.collections.IntArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pool of parcels. It keeps each reachable until it is given back, so that one which a library never finishes
+ * with, because its peer has died, is neither reused nor freed.
+ */
+final class Parcels {
+    private static final int MAX_SPARE_BYTES = 2 << 20;
+
+    private final int largeBytes;
+    private final List<@Nullable Parcel> byId = new ArrayList<>();
+    private final IntArrayList spareIds = new IntArrayList();
+    private final ArrayDeque<Parcel> spareSmall = new ArrayDeque<>();
+    private final ArrayDeque<Parcel> spareLarge = new ArrayDeque<>();
+
+    Parcels(int largeBytes) {
+        this.largeBytes = largeBytes;
+    }
+
+    /** Returns null if the JVM has no direct memory left. */
+    @Nullable
+    Parcel take(boolean large) {
+        Parcel spare = (large ? spareLarge : spareSmall).pollLast();
+        return spare != null ? spare : create(large ? largeBytes : Sizes.SMALL_BYTES);
+    }
+
+    private @Nullable Parcel create(int capacityBytes) {
+        if (spareIds.isEmpty()) {
+            spareIds.addInt(byId.size());
+            byId.add(null);
+        }
+        try {
+            Parcel parcel = new Parcel(spareIds.getInt(spareIds.size() - 1), capacityBytes);
+            byId.set(spareIds.removeAt(spareIds.size() - 1), parcel);
+            return parcel;
+        } catch (OutOfMemoryError e) {
+            return null;
+        }
+    }
+
+    Parcel find(int id) {
+        return requireNonNull(byId.get(id));
+    }
+
+    void giveBack(Parcel parcel) {
+        parcel.destination = null;
+        ArrayDeque<Parcel> spares = parcel.isLarge() ? spareLarge : spareSmall;
+        if (spares.size() * parcel.bytes.capacity() < MAX_SPARE_BYTES) {
+            spares.addLast(parcel);
+        } else {
+            byId.set(parcel.id, null);
+            spareIds.addInt(parcel.id);
+        }
+    }
+}

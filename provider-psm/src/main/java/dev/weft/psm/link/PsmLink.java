@@ -1,0 +1,196 @@
+package dev.weft.psm.link;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weft.Address;
+import dev.weft.kit.link.Link;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The domain's half of a link. Frames are gathered in a parcel, and each flush makes one message of it. A parcel that
+ * overflows becomes a large one, which the library moves by its own path for large messages.
+ */
+final class PsmLink implements Link {
+    /** Whole pieces of this size fill a large parcel. */
+    private static final int MAX_FRAME_BYTES = 16_000;
+
+    private static final int MESSAGES_PER_POLL = 8;
+
+    private final Channel channel;
+    private final Node node;
+    private @Nullable Parcel filling;
+    private int filledBytes;
+    private int capacityBytes;
+    private boolean heldBack;
+    private int readBytes;
+    private boolean closed;
+
+    PsmLink(Channel channel) {
+        this.channel = channel;
+        node = channel.neighbour.node;
+    }
+
+    @Override
+    public void onReady(Runnable callback) {
+        channel.onReady(callback);
+    }
+
+    /** Frames wait in the channel until the two processes have met. */
+    @Override
+    public boolean finishConnect() {
+        return true;
+    }
+
+    @Override
+    public int maxFrameBytes() {
+        return MAX_FRAME_BYTES;
+    }
+
+    @Override
+    public int claim(int bytes) {
+        return filledBytes + bytes <= capacityBytes || makeRoom(bytes) ? filledBytes : FULL;
+    }
+
+    private boolean makeRoom(int bytes) {
+        node.lock.lock();
+        try {
+            if (filledBytes + bytes > node.sizes.largeBytes()) {
+                handOver();
+            }
+            int neededBytes = filledBytes + bytes;
+            if (closed || neededBytes > node.sizes.largeBytes()) {
+                return false;
+            }
+            Parcel larger = node.parcels.take(neededBytes > Sizes.SMALL_BYTES);
+            if (larger == null) {
+                channel.end(new IOException("the JVM has no direct memory left (-XX:MaxDirectMemorySize)"));
+                return false;
+            }
+            if (filling != null) {
+                larger.bytes.put(0, filling.bytes, 0, filledBytes);
+                node.parcels.giveBack(filling);
+            }
+            fill(larger);
+            return true;
+        } finally {
+            node.lock.unlock();
+        }
+    }
+
+    private void fill(@Nullable Parcel parcel) {
+        filling = parcel;
+        capacityBytes = parcel == null ? 0 : parcel.bytes.capacity();
+    }
+
+    @Override
+    public ByteBuffer sendBuffer() {
+        return requireNonNull(filling).bytes;
+    }
+
+    @Override
+    public void commit(int bytes) {
+        filledBytes += bytes;
+    }
+
+    @Override
+    public boolean flush() {
+        if (filledBytes > 0 || heldBack) {
+            node.lock.lock();
+            try {
+                handOver();
+            } finally {
+                node.lock.unlock();
+            }
+        }
+        return !heldBack;
+    }
+
+    private void handOver() {
+        if (filledBytes > 0 && !channel.holdsOutput()) {
+            Parcel parcel = requireNonNull(filling);
+            if (!channel.sendCopy(parcel, filledBytes)) {
+                channel.send(parcel, filledBytes);
+                fill(null);
+            }
+            filledBytes = 0;
+        }
+        heldBack = filledBytes > 0 || channel.holdsOutput();
+    }
+
+    @Override
+    public int poll(Reader reader) throws IOException {
+        IOException ending = channel.ending();
+        Parcel parcel = channel.next();
+        if (parcel == null && ending != null) {
+            throw ending;
+        }
+        int total = 0;
+        for (int i = 0; parcel != null && i < MESSAGES_PER_POLL; i++, parcel = channel.next()) {
+            int taken = reader.read(parcel.bytes, readBytes, parcel.length - readBytes);
+            readBytes += taken;
+            total += taken;
+            if (closed || readBytes < parcel.length) {
+                break;
+            }
+            readBytes = 0;
+            node.lock.lock();
+            try {
+                channel.taken(parcel);
+            } finally {
+                node.lock.unlock();
+            }
+        }
+        return total;
+    }
+
+    @Override
+    public boolean arm(boolean wantInput) {
+        node.lock.lock();
+        try {
+            node.keeper.domainMaySleep();
+            boolean roomAppeared = heldBack && !channel.holdsOutput();
+            heldBack &= !roomAppeared;
+            return channel.arm(wantInput) && !roomAppeared;
+        } finally {
+            node.lock.unlock();
+        }
+    }
+
+    @Override
+    public boolean pollsMemory() {
+        return true;
+    }
+
+    @Override
+    public boolean gathers() {
+        return true;
+    }
+
+    @Override
+    public boolean seesPeerDeath() {
+        return false;
+    }
+
+    @Override
+    public Address peerAddress(Address claimed) {
+        return new Address(claimed.scheme(), channel.neighbour.name.toString(), claimed.port());
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            channel.onReady(() -> {});
+            node.locked(() -> {
+                channel.close(Tags.CLOSE);
+                if (filling != null) {
+                    node.parcels.giveBack(filling);
+                }
+            });
+            fill(null);
+            filledBytes = 0;
+        }
+    }
+}
