@@ -2,6 +2,7 @@
 @SuppressWarnings("requires-automatic") // Agrona declares only its module's name
 module dev.weft.kit {
     requires transitive dev.weft;
+    requires jdk.jfr;
     requires org.agrona;
     requires static com.sun.jna;
 

@@ -67,8 +67,8 @@ public interface Endpoint extends Receiver, AutoCloseable {
      */
     Multicast multicast();
 
-    /** The messages toward this endpoint that are known to have been dropped. Only a DGRAM endpoint drops any. */
-    long drops();
+    /** What it has done and what it holds, as of now. It makes no progress, and takes time in proportion to the peers. */
+    Statistics statistics();
 
     /**
      * Sends a range of a buffer.

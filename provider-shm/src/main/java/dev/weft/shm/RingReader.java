@@ -104,6 +104,10 @@ final class RingReader {
         roomDueAt -= ringBytes;
     }
 
+    long position() {
+        return lapPosition + index;
+    }
+
     boolean isRoomDue() {
         return index >= roomDueAt;
     }

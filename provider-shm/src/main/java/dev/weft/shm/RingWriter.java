@@ -36,6 +36,10 @@ final class RingWriter {
         return (index + needed <= ringBytes ? index : ringBytes) + needed <= free;
     }
 
+    long position() {
+        return lapPosition + index;
+    }
+
     int claim(int length) {
         return index + bytesNeeded(length) <= freeUntil || makeRoom(length)
                 ? start + index + Ring.HEADER_BYTES

@@ -200,6 +200,12 @@ final class ShmLink implements Link {
     }
 
     @Override
+    public Counts counts() {
+        return new Counts(
+                requireNonNull(writer).position(), requireNonNull(reader).position(), 0);
+    }
+
+    @Override
     public boolean outlivesClose() {
         return true;
     }

@@ -4,6 +4,8 @@ package dev.weft.kit.engine;
 final class Account {
     final Completions completions;
     final Tally tally;
+    long failures;
+    long refusals;
     private final int limit;
     private int used;
     private boolean refused;
@@ -36,6 +38,7 @@ final class Account {
     /** Notes that a post is about to return false. */
     void refuse() {
         refused = true;
+        refusals++;
         completions.room.refuse();
     }
 

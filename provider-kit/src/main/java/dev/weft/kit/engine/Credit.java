@@ -13,6 +13,10 @@ final class Credit {
     }
 
     private long headers = Loan.FLOOR_HEADERS;
+
+    /** What {@link #headers} would be but for {@link #spendHeader}, so that the short cut need not count its messages. */
+    private long headersButForShortCut = headers;
+
     private long bytes;
     private boolean dry;
     private boolean askedForBytes;
@@ -23,7 +27,7 @@ final class Credit {
 
     /** For a wire that has no credits. */
     void makeUnlimited() {
-        headers = Long.MAX_VALUE / 2;
+        changeHeaders(Long.MAX_VALUE / 2);
         bytes = Long.MAX_VALUE / 2;
     }
 
@@ -35,12 +39,27 @@ final class Credit {
         return headers > 0 && Loan.byteCost(length) <= bytes;
     }
 
+    /** For a message that leaves by the short cut. */
     void spendHeader() {
         headers--;
     }
 
+    long headersSpent() {
+        return headersButForShortCut - headers;
+    }
+
+    /** For an operation that is queued. */
+    void reserveHeader() {
+        changeHeaders(-1);
+    }
+
     void refundHeader() {
-        headers++;
+        changeHeaders(1);
+    }
+
+    private void changeHeaders(long change) {
+        headers += change;
+        headersButForShortCut += change;
     }
 
     void spendBytes(int length) {
@@ -63,13 +82,13 @@ final class Credit {
     }
 
     void receive(Frame grant) {
-        headers += grant.position;
+        changeHeaders(grant.position);
         bytes += grant.length;
         dry = grant.has(Frame.DRY);
         askedForBytes &= askDue;
         if (grant.has(Frame.RETURN)) {
             int spare = (int) Math.min(Math.max(headers - Loan.FLOOR_HEADERS, 0), Integer.MAX_VALUE - returnedHeaders);
-            headers -= spare;
+            changeHeaders(-spare);
             returnedHeaders += spare;
             returnedBytes += bytes;
             bytes = 0;

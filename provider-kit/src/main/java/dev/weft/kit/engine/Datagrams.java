@@ -7,6 +7,7 @@ import dev.weft.FabricException;
 import dev.weft.Multicast;
 import dev.weft.Options;
 import dev.weft.Peer;
+import dev.weft.Statistics;
 import dev.weft.Status;
 import dev.weft.kit.link.DatagramPort;
 import dev.weft.kit.loop.Source;
@@ -30,6 +31,10 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
     private final Chain<Op> unsent = new Chain<>();
     private @Nullable RemotePeer latestSource;
     private long drops;
+    private long messagesSent;
+    private long messagesReceived;
+    private long bytesSent;
+    private long bytesReceived;
 
     Datagrams(EndpointCore core, DatagramPort port) {
         this.core = core;
@@ -58,6 +63,8 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
                 if (!port.send(to.address(), buffer, bytes.offset(), op.length)) {
                     break;
                 }
+                messagesSent++;
+                bytesSent += op.length;
                 abort(op, Status.OK, null);
             } catch (IOException e) {
                 FabricException cause = new FabricException("cannot send to " + to + ": " + Session.describe(e), e);
@@ -89,6 +96,8 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
         RemotePeer peer =
                 latestSource != null && latestSource.address().equals(source) ? latestSource : core.peerAt(source);
         latestSource = peer;
+        messagesReceived++;
+        bytesReceived += length;
         Inbox inbox = core.inbox;
         Op receive = inbox.match(frame, length, peer, loan);
         if (receive != null) {
@@ -101,6 +110,10 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
         } else {
             drops++;
         }
+    }
+
+    Statistics.Traffic traffic() {
+        return new Statistics.Traffic(messagesSent, messagesReceived, bytesSent, bytesReceived, 0);
     }
 
     long drops() {

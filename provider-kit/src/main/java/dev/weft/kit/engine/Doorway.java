@@ -76,19 +76,25 @@ final class Doorway implements Answering.Owner {
     private void answer(Link link) {
         makeRoom(strangers, services.protection.tls() == null ? MAX_WAITING : MAX_WAITING_FOR_TLS);
         Answering request = new Answering(surroundings, link, own, this);
-        strangers.put(request, new Watchdog(services.loop, timeout, () -> {}, () -> drop(request)));
+        strangers.put(
+                request,
+                new Watchdog(
+                        services.loop,
+                        timeout,
+                        () -> {},
+                        () -> drop(request, "set-up took longer than " + Settings.PEER_TIMEOUT)));
         request.start();
     }
 
     private void makeRoom(Map<Answering, Watchdog> waiting, int limit) {
         if (waiting.size() == limit) {
-            drop(waiting.keySet().iterator().next());
+            drop(waiting.keySet().iterator().next(), "it was the oldest of " + limit + " in set-up");
         }
     }
 
-    private void drop(Answering request) {
-        settle(request);
+    private void drop(Answering request, String reason) {
         request.abandon();
+        onFailed(request, new IOException(reason));
     }
 
     /** Stops watching a request. Returns false if it had been dropped. */
@@ -114,6 +120,7 @@ final class Doorway implements Answering.Owner {
         // but only once: libfabric redials hundreds of times a second.
         String reason = Session.describe(cause);
         boolean news = !(cause instanceof IOException) && isNews(reason);
+        FlightEvents.refused(listener.address(), request.sourceIp().orElse(""), reason);
         services.log.log(
                 news ? Level.WARNING : Level.DEBUG,
                 () -> listener.address() + " refused a connection"

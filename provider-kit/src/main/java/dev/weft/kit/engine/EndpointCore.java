@@ -38,6 +38,7 @@ final class EndpointCore implements Member, Receives.Owner {
     final Surroundings surroundings;
     final Duration peerTimeout;
     final Tally tally;
+    final Meter meter = new Meter(this);
     final Account sends;
     final Inbox inbox;
     final Events events;

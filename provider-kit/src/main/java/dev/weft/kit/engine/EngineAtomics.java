@@ -204,6 +204,7 @@ final class EngineAtomics implements Atomics {
                         DataType.INT64,
                         operand,
                         comparand);
+                transmitter.countMapped(Operation.ATOMIC);
                 transmitter.completeNow(
                         peer, Operation.ATOMIC, block.finishAccess(), 0, Long.BYTES, 0, earlier, Options.NONE, context);
                 return true;

@@ -14,6 +14,7 @@ import dev.weft.Multicast;
 import dev.weft.Options;
 import dev.weft.Peer;
 import dev.weft.Rma;
+import dev.weft.Statistics;
 import dev.weft.Status;
 import dev.weft.Tagged;
 import dev.weft.kit.wire.Frame;
@@ -126,10 +127,10 @@ final class EngineEndpoint extends PlainReceives implements Endpoint {
     }
 
     @Override
-    public long drops() {
+    public Statistics statistics() {
         return services.loop.call(() -> {
             core.checkOpen();
-            return core.datagrams == null ? 0 : core.datagrams.drops();
+            return core.meter.read(connected == null ? addressVector.list() : List.of(connected));
         });
     }
 

@@ -117,6 +117,7 @@ final class EngineRma implements Rma {
                 } else {
                     Cursor.copy(buffer, offset, window, index, length);
                 }
+                transmitter.countMapped(operation);
                 transmitter.completeNow(peer, operation, block.finishAccess(), offset, length, 0, 0, options, context);
                 return true;
             }

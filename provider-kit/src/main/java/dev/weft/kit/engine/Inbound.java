@@ -32,6 +32,7 @@ final class Inbound implements Link.Reader {
     private final @Nullable MessageRuns runs;
     private Cursor sink = nowhere;
     private int payloadLeft;
+    private long messagesStarted;
     private boolean stalled;
     private boolean heardGoodbye;
 
@@ -46,6 +47,10 @@ final class Inbound implements Link.Reader {
         deliveries = new Deliveries(session, loan, nowhere, rdma);
         remoteAccess = new RemoteAccess(session, loan, link.sharedFiles() != null, rdma == null ? null : rdma.regions);
         answers = new Answers(session, bypass, nowhere);
+    }
+
+    long messagesReceived() {
+        return messagesStarted + (runs == null ? 0 : runs.delivered);
     }
 
     boolean isStalled() {
@@ -150,6 +155,7 @@ final class Inbound implements Link.Reader {
             loan.stall(session);
             return false;
         }
+        messagesStarted += frame.kind == Frame.Kind.MESSAGE || frame.kind == Frame.Kind.OFFER ? 1 : 0;
         sink = place;
         payloadLeft = frame.payloadBytes;
         received(0);

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class Inbox implements Op.Holder {
     final Account account;
     final Budget budget;
+    long heldMessages;
+    long heldBytes;
     private final Operations operations;
     private final ReceiveLine postedPlain;
     private final ReceiveLine postedTagged;
@@ -151,7 +153,13 @@ final class Inbox implements Op.Holder {
         arrival.place = frame.kind == Frame.Kind.OFFER ? Framing.placeOf(frame) : null;
         arrival.payload = frame.kind == Frame.Kind.OFFER ? null : operations.staging.take(length);
         loan.hold(byteCost(arrival));
+        countHeld(arrival, 1);
         return arrival;
+    }
+
+    private void countHeld(Arrival arrival, long change) {
+        heldMessages += change;
+        heldBytes += arrival.payload == null ? 0 : change * arrival.length;
     }
 
     private static int byteCost(Arrival arrival) {
@@ -202,6 +210,7 @@ final class Inbox implements Op.Holder {
     }
 
     void release(Arrival arrival) {
+        countHeld(arrival, -1);
         arrival.loan().release(byteCost(arrival));
         if (arrival.payload != null) {
             operations.staging.giveBack(arrival.payload);

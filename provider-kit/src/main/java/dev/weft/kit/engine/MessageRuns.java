@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
  * Deliveries}.
  */
 final class MessageRuns {
+    long delivered;
     private final Codec.PlainMessages wire;
     private final RemotePeer peer;
     private final Loan loan;
@@ -62,6 +63,7 @@ final class MessageRuns {
         inbox.account.completions.add(first, count == 1 ? first : posted.at(count - 1), count);
         posted.remove(first, count);
         loan.pass(count, count * Loan.byteCost(length));
+        delivered += count;
         peer.tally.countDone(Operation.RECEIVE, count);
         return count;
     }

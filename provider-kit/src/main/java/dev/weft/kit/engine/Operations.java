@@ -138,6 +138,7 @@ final class Operations {
             return;
         }
         count(op, account);
+        account.failures += status == Status.OK || status == Status.CANCELLED ? 0 : 1;
         if (op.options.has(Options.INJECT) || (op.options.has(Options.QUIET) && status == Status.OK)) {
             reportLostInject(op);
             account.release();

@@ -3,6 +3,7 @@ package dev.weft.kit.engine;
 import dev.weft.Address;
 import dev.weft.Endpoint;
 import dev.weft.Peer;
+import dev.weft.Statistics;
 import dev.weft.kit.setup.Connection;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,11 @@ final class RemotePeer implements Peer {
 
     /** See {@link PeerNames}. */
     List<String> names = List.of();
+
+    /** What its ended sessions have left for the {@link Meter}. */
+    Statistics.Traffic pastTraffic = Statistics.Traffic.NONE;
+
+    Statistics.State pastState = Statistics.State.UNCONNECTED;
 
     long lastConnectionId;
     boolean hasDirectedReceives;

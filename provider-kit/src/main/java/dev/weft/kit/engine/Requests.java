@@ -29,6 +29,7 @@ final class Requests {
 
     private final Long2ObjectHashMap<Op> started = new Long2ObjectHashMap<>();
     private long lastId;
+    private long messagesStarted;
     private int oneSidedInFlight;
 
     /** Operations that a {@link Bypass} is doing, and the writes among them. */
@@ -85,7 +86,7 @@ final class Requests {
                 if (!credit.hasHeader()) {
                     return;
                 }
-                credit.spendHeader();
+                credit.reserveHeader();
                 op.detail().holdsCredit = true;
             }
             Chain.remove(op);
@@ -186,6 +187,10 @@ final class Requests {
         op.flags = Frame.DATA | confirmFlag(op.options);
     }
 
+    long messagesSent() {
+        return messagesStarted + credit.headersSpent();
+    }
+
     long idFor(Op op) {
         return op.detail().started ? op.detail().id : lastId + 1;
     }
@@ -196,6 +201,7 @@ final class Requests {
         if (!detail.started) {
             detail.started = true;
             detail.id = ++lastId;
+            messagesStarted += detail.kind == Frame.Kind.MESSAGE || detail.kind == Frame.Kind.OFFER ? 1 : 0;
             if (detail.kind != Frame.Kind.MESSAGE || frame.has(Frame.CONFIRM)) {
                 started.put(detail.id, op);
                 oneSidedInFlight += isOneSided(op) ? 1 : 0;

@@ -3,6 +3,7 @@ package dev.weft.kit.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.FabricException;
+import dev.weft.Statistics;
 import dev.weft.Status;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.link.Rdma;
@@ -102,6 +103,7 @@ final class Session extends Source {
         wantOutput();
         creditChanged();
         peer.sessionsChanged();
+        FlightEvents.connected(peer, agreed);
         core.services.log.log(Level.DEBUG, () -> core.address + " is connected to " + peer + " by " + agreed.route());
     }
 
@@ -369,6 +371,7 @@ final class Session extends Source {
         Ending why = closing ? reason.whileClosing() : reason;
         FabricException cause = why.cause();
         ending = why;
+        core.meter.ended(this, why);
         loop.retire(this);
         liveness.stop();
         stopDialling();
@@ -386,6 +389,19 @@ final class Session extends Source {
         creditChanged();
         core.services.log.log(Level.DEBUG, () -> core.address + ": " + cause.getMessage());
         core.ended(this, why, farewell.hasPromised(), closing && lostPromise && why.status() != Status.PEER_CLOSED);
+    }
+
+    Statistics.Traffic traffic() {
+        if (inbound == null) {
+            return Statistics.Traffic.NONE;
+        }
+        Link.Counts counts = link().counts();
+        return new Statistics.Traffic(
+                requests.messagesSent(),
+                inbound.messagesReceived(),
+                counts.bytesSent(),
+                counts.bytesReceived(),
+                counts.retransmits());
     }
 
     boolean hasEnded() {

@@ -117,6 +117,11 @@ final class Transmitter {
                 : session.mappedRegion(key);
     }
 
+    /** Counts a read, a write or an atomic that {@link #mappedRegion} lets its call do. */
+    void countMapped(Operation operation) {
+        core.meter.accepted(operation);
+    }
+
     /** Ends an operation that was done during its call. */
     void completeNow(
             Peer peer,
@@ -240,6 +245,7 @@ final class Transmitter {
     }
 
     void submit(Op op) {
+        core.meter.accepted(op.operation);
         Counter trigger = op.options.trigger();
         if (op.options.has(Options.INJECT) && op.detail().staging == null) {
             operations.stagePayload(op);

@@ -138,6 +138,11 @@ public interface Link extends AutoCloseable {
         return null;
     }
 
+    /** What it has carried so far, for statistics. Count for each batch or system call, or read positions that exist. */
+    default Counts counts() {
+        return new Counts(0, 0, 0);
+    }
+
     /** Tells the peer that nothing more will be sent, if the link has a way to. */
     default void shutdownOutput() {}
 
@@ -153,6 +158,15 @@ public interface Link extends AutoCloseable {
         /** Receives the stream's next bytes into the range. Returns how many, or -1 if they must come by {@link Link#poll}. */
         int receive(ByteBuffer buffer, int offset, int length);
     }
+
+    /**
+     * What a link has carried.
+     *
+     * @param bytesSent the bytes that it has sent, each once
+     * @param bytesReceived the bytes that it has received
+     * @param retransmits the packets that it has sent again
+     */
+    record Counts(long bytesSent, long bytesReceived, long retransmits) {}
 
     /**
      * The addresses of a TCP connection.

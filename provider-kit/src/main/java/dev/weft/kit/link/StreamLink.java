@@ -31,6 +31,7 @@ final class StreamLink implements Link, Link.BulkPath {
     private @Nullable ByteBuffer output;
     private int outputStart;
     private int outputEnd;
+    private long bytesSent;
     private boolean wantsRoom;
     private boolean outputBroken;
     private boolean wroteLately;
@@ -39,6 +40,7 @@ final class StreamLink implements Link, Link.BulkPath {
 
     private byte[] leftover = NOTHING;
     private int leftoverBytes;
+    private long bytesReceived;
     private int readLimit = StreamLinks.BUFFER_BYTES;
     private boolean wantsInput = true;
     private @Nullable IOException end;
@@ -108,7 +110,8 @@ final class StreamLink implements Link, Link.BulkPath {
                     ByteBuffer direct = gathered.isDirect()
                             ? gathered
                             : buffers.common().put(outputStart, gathered, outputStart, outputEnd - outputStart);
-                    outputStart += channel.write(direct.limit(outputEnd).position(outputStart));
+                    bytesSent += channel.write(direct.limit(outputEnd).position(outputStart));
+                    outputStart = direct.position();
                     direct.clear();
                 }
                 wrote(outputStart == outputEnd);
@@ -128,9 +131,10 @@ final class StreamLink implements Link, Link.BulkPath {
         ByteBuffer gathered = output;
         try {
             if (gathered == null) {
-                channel.write(payload);
+                bytesSent += channel.write(payload);
             } else {
-                channel.write(new ByteBuffer[] {gathered.limit(outputEnd).position(outputStart), payload});
+                bytesSent += channel.write(
+                        new ByteBuffer[] {gathered.limit(outputEnd).position(outputStart), payload});
                 outputStart = gathered.position();
                 gathered.clear();
             }
@@ -223,6 +227,7 @@ final class StreamLink implements Link, Link.BulkPath {
             try {
                 int arrived = channel.read(into);
                 if (arrived >= 0) {
+                    bytesReceived += arrived;
                     return arrived;
                 }
                 end = new EOFException("the connection was closed");
@@ -244,6 +249,11 @@ final class StreamLink implements Link, Link.BulkPath {
 
     private void updateInterest() {
         watch.interest((wantsInput ? SelectionKey.OP_READ : 0) | (wantsRoom ? SelectionKey.OP_WRITE : 0));
+    }
+
+    @Override
+    public Counts counts() {
+        return new Counts(bytesSent, bytesReceived, 0);
     }
 
     @Override

@@ -261,6 +261,11 @@ public final class TlsLink implements Link {
     }
 
     @Override
+    public Counts counts() {
+        return carrier.counts();
+    }
+
+    @Override
     public Address peerAddress(Address claimed) {
         return carrier.peerAddress(claimed);
     }

@@ -189,6 +189,11 @@ final class UdpLink implements Link {
     }
 
     @Override
+    public Counts counts() {
+        return connection.counts();
+    }
+
+    @Override
     public Address peerAddress(Address claimed) {
         return Address.of(claimed.scheme(), connection.peer());
     }

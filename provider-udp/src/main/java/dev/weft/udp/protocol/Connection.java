@@ -159,6 +159,15 @@ public final class Connection {
         return open ? incoming().received() : -1;
     }
 
+    /** As {@link Link#counts}, once it is open. */
+    public Link.Counts counts() {
+        long first = id >>> 32;
+        return new Link.Counts(
+                outgoing().sentOffset() - first,
+                incoming().received() - first,
+                outgoing().retransmits());
+    }
+
     /** The bytes that {@link #read} would offer. */
     public int readableBytes() {
         return open ? incoming().readableBytes() : 0;

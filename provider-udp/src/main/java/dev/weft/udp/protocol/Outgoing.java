@@ -24,6 +24,7 @@ final class Outgoing {
     private final Acknowledgement ack = new Acknowledgement();
 
     private long sentOffset;
+    private long retransmits;
     private long limit;
     private long nextNumber;
     private long largestAcked;
@@ -73,6 +74,14 @@ final class Outgoing {
         stream.extendTo(stream.end() + bytes);
     }
 
+    long sentOffset() {
+        return sentOffset;
+    }
+
+    long retransmits() {
+        return retransmits;
+    }
+
     long unsentBytes() {
         return stream.end() - sentOffset;
     }
@@ -117,6 +126,7 @@ final class Outgoing {
         }
         if (again) {
             flight.lost.removeBelow(offset + bytes);
+            retransmits++;
         } else {
             sentOffset += bytes;
         }

@@ -96,7 +96,7 @@ class DatagramTest {
             for (int i = 0; i < count; i++) {
                 send(plain, endpoint, "x".repeat(4000));
             }
-            while (endpoint.drops() == 0) {
+            while (endpoint.statistics().drops() == 0) {
                 endpoint.completions().poll(done -> {});
             }
             ByteBuffer into = ByteBuffer.allocate(4000);
@@ -104,11 +104,11 @@ class DatagramTest {
                 endpoint.receive(into, null);
             }
             long delivered = 0;
-            while (delivered + endpoint.drops() < count
+            while (delivered + endpoint.statistics().drops() < count
                     && !Thread.currentThread().isInterrupted()) {
                 delivered += endpoint.completions().poll(done -> {});
             }
-            assertThat(delivered + endpoint.drops()).isEqualTo(count);
+            assertThat(delivered + endpoint.statistics().drops()).isEqualTo(count);
         }
     }
 

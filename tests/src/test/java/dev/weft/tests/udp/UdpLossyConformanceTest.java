@@ -1,11 +1,18 @@
 package dev.weft.tests.udp;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weft.AddressFormat;
 import dev.weft.Discovery;
+import dev.weft.Domain;
+import dev.weft.Endpoint;
 import dev.weft.EndpointType;
+import dev.weft.Fabric;
 import dev.weft.Fabrics;
 import dev.weft.Hints;
 import dev.weft.Info;
+import dev.weft.Peer;
+import dev.weft.Statistics;
 import dev.weft.kit.TransportProvider;
 import dev.weft.kit.link.Reactor;
 import dev.weft.kit.link.Transport;
@@ -16,6 +23,7 @@ import dev.weft.udp.link.UdpTransport;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
 
 /** The kit on RDM over a network that loses a tenth of all datagrams, and repeats and reorders others. */
 class UdpLossyConformanceTest extends ConformanceKit {
@@ -39,6 +47,24 @@ class UdpLossyConformanceTest extends ConformanceKit {
     @Override
     protected Discovery discover(Hints hints) {
         return Fabrics.discover(hints, List.of(new LossyProvider()));
+    }
+
+    @Test
+    void statisticsCountWhatIsSentAgain() throws InterruptedException {
+        Info info = discover(hints()).best();
+        try (Fabric fabric = info.openFabric()) {
+            Domain domain = fabric.openDomain();
+            Endpoint from = domain.openEndpoint(domain.openCompletionQueue());
+            Endpoint to = domain.openEndpoint(domain.openCompletionQueue());
+            Peer peer = from.peers().insert(to.address());
+            for (int i = 0; i < 100; i++) {
+                Talk.send(from, peer, "x".repeat(30_000));
+                Talk.receive(to);
+            }
+            Statistics.Traffic traffic = from.statistics().traffic();
+            assertThat(traffic.retransmits()).isPositive();
+            assertThat(traffic.bytesSent()).isBetween(3_000_000L, 3_050_000L);
+        }
     }
 
     private static final class LossyProvider extends TransportProvider {
