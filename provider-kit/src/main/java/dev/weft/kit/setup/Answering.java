@@ -138,7 +138,8 @@ public final class Answering extends Handshake {
         return true;
     }
 
-    private void ask(Introduction dialler) {
+    private void ask(Introduction dialler) throws ProtocolException {
+        channel.expectSilence();
         peer = dialler;
         channel.link().arm(false);
         owner.onRequest(this, dialler);

@@ -121,6 +121,9 @@ public abstract class Handshake {
         } catch (IOException | RuntimeException e) {
             abandon();
             onFailure(e);
+        } catch (InternalError | OutOfMemoryError e) {
+            abandon(); // InternalError is how the JVM reports a mapped file that has shrunk.
+            onFailure(new IOException(e));
         } finally {
             driving = false;
         }

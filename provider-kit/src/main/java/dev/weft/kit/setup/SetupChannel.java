@@ -12,6 +12,7 @@ final class SetupChannel {
     private final Link link;
     private ByteBuffer partial = ByteBuffer.allocate(SetupMessage.HEADER_BYTES);
     private boolean connected;
+    private boolean surplus;
 
     SetupChannel(Link link, Runnable onReady) {
         this.link = link;
@@ -53,6 +54,13 @@ final class SetupChannel {
         return message;
     }
 
+    /** Refuses a peer that has gone on past the latest message, whose bytes the link would have to keep. */
+    void expectSilence() throws ProtocolException {
+        if (surplus) {
+            throw new ProtocolException("the dialler did not wait for the answer to its request");
+        }
+    }
+
     private int take(ByteBuffer buffer, int offset, int length) throws ProtocolException {
         int taken = 0;
         while (taken < length && partial.hasRemaining()) {
@@ -63,6 +71,7 @@ final class SetupChannel {
                 partial = ByteBuffer.allocate(SetupMessage.totalBytes(partial)).put(partial.flip());
             }
         }
+        surplus = taken < length;
         return taken;
     }
 }

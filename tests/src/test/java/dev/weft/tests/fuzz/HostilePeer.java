@@ -4,8 +4,14 @@ import static dev.weft.tests.fuzz.Target.number;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import dev.weft.Address;
+import dev.weft.AtomicOp;
+import dev.weft.DataType;
 import dev.weft.EndpointType;
+import dev.weft.kit.memory.AtomicMemory;
+import dev.weft.kit.wire.Codec;
 import dev.weft.kit.wire.Frame;
+import dev.weft.kit.wire.Frame.Kind;
+import dev.weft.kit.wire.LibfabricCodec;
 import dev.weft.kit.wire.WeftCodec;
 import dev.weft.tests.security.Script;
 import java.net.ProtocolException;
@@ -15,22 +21,28 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Gets through set-up on either wire, and then sends frames that are shaped well enough to reach the engine. */
+/**
+ * A peer on either wire that mostly behaves, so that a conversation gets somewhere. Now and then it damages a frame,
+ * repeats it, cuts it short or answers out of turn.
+ */
 final class HostilePeer {
     static final Address ADDRESS = ScriptedTransport.ADDRESS;
 
-    private static final int MAX_PAYLOAD_BYTES = 70_000;
+    private static final int[] LENGTHS = {0, 8, 64, 300, 5000};
 
     private final FuzzedDataProvider data;
     private final ScriptedLink link;
     private final boolean weft;
-    private final List<Long> idsHeard = new ArrayList<>(List.of(0L, 1L));
+    private final Codec codec;
+    private final List<Frame> unanswered = new ArrayList<>();
     private int bytesHeard;
+    private int lastId;
 
     HostilePeer(FuzzedDataProvider data, ScriptedLink link) {
         this.data = data;
         this.link = link;
         weft = data.consumeBoolean();
+        codec = weft ? WeftCodec.INSTANCE : new LibfabricCodec(true, true);
         link.feed(
                 weft
                         ? Script.join(Script.request(0), Script.hello(EndpointType.RDM))
@@ -47,97 +59,143 @@ final class HostilePeer {
         link.end();
     }
 
+    private boolean rarely() {
+        return data.consumeInt(0, 15) == 15;
+    }
+
     void act() {
-        switch (data.consumeInt(0, 7)) {
-            case 0 -> link.feed(data.consumeBytes(data.consumeInt(1, 150)));
-            case 1 -> {
-                link.full = !link.full;
-                link.feed(new byte[0]);
+        listen();
+        if (rarely()) {
+            link.full = !link.full;
+            link.feed(rarely() ? data.consumeBytes(Frame.MAX_HEADER_BYTES) : new byte[0]);
+        } else if (!unanswered.isEmpty() && data.consumeBoolean()) {
+            Frame heard = unanswered.get(rarely() ? unanswered.size() - 1 : 0);
+            if (!rarely()) {
+                unanswered.remove(heard);
             }
-            default -> {
-                ByteBuffer header = ByteBuffer.allocate(Frame.MAX_HEADER_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-                int payloadBytes = data.consumeBoolean() ? 0 : length();
-                if (weft) {
-                    weftHeader(header, payloadBytes);
-                } else {
-                    libfabricHeader(header, payloadBytes);
-                }
-                send(header.flip(), payloadBytes);
-            }
+            send(answerTo(heard));
+        } else {
+            send(request());
         }
     }
 
-    /** Its payload is not zeros, so that it shows wherever it lands. Part of it may be left for later. */
-    private void send(ByteBuffer header, int payloadBytes) {
-        int sentBytes = Math.max(0, Math.min(payloadBytes, MAX_PAYLOAD_BYTES) - (data.consumeInt(0, 7) == 7 ? 3 : 0));
-        byte[] frame = new byte[header.remaining() + sentBytes];
-        Arrays.fill(frame, (byte) 0x5a);
-        header.get(frame, 0, header.remaining());
-        for (int copies = sentBytes < 1000 ? data.pickValue(new int[] {1, 1, 1, 2, 70}) : 1; copies > 0; copies--) {
-            link.feed(frame);
-        }
-    }
-
-    private int length() {
-        return data.consumeBoolean() ? data.pickValue(new int[] {8, 64, 300, 5000, 70_000}) : (int) number(data);
-    }
-
-    private void weftHeader(ByteBuffer out, int payloadBytes) {
-        int kind = data.consumeInt(0, Frame.Kind.values().length);
-        int flags = data.consumeInt(0, 127);
-        int ranges = data.pickValue(new int[] {0, 1, 1, 2, 4});
-        int status = data.consumeBoolean() ? 0 : data.consumeInt(0, 7);
-        boolean plain = kind == 0 && data.consumeBoolean();
-        out.putInt(plain ? (flags & 3) << 8 : kind | flags << 8 | status << 16 | ranges << 24)
-                .putInt(payloadBytes);
-        for (int i = 0; i < Integer.bitCount(flags & 3); i++) {
-            out.putLong(data.consumeInt(0, 1));
-        }
-        if (!plain) {
-            out.putLong(id()).putInt(length()).putInt((int) number(data));
-            putRanges(out, ranges, payloadBytes);
-        }
-    }
-
-    private void libfabricHeader(ByteBuffer out, int payloadBytes) {
-        int operation = data.consumeInt(0, 8);
-        int flags = data.consumeInt(0, 15);
-        int ranges = operation == 2 || operation == 4 ? data.consumeInt(0, 4) : 0;
-        out.put((byte) 3).put((byte) operation).putChar((char) flags);
-        out.put((byte) data.consumeInt(0, 3)).put((byte) ranges).position(16);
-        for (int words = (flags & 1) + (operation == 1 || operation == 5 ? 1 : 0); words > 0; words--) {
-            out.putLong(data.consumeInt(0, 1));
-        }
-        if (operation == 5) {
-            out.putLong(length());
-        }
-        putRanges(out, ranges, payloadBytes);
-        out.put(6, (byte) out.position()).putLong(8, (long) out.position() + payloadBytes);
-    }
-
-    private void putRanges(ByteBuffer out, int ranges, int payloadBytes) {
-        for (int i = 0; i < ranges; i++) {
-            out.putLong(number(data))
-                    .putLong(data.consumeBoolean() ? payloadBytes / ranges : number(data))
-                    .putLong(data.consumeInt(0, 2));
-        }
-    }
-
-    /** Mostly the id of an operation that the endpoint has sent, which no fuzzer would guess. */
-    private long id() {
+    private void listen() {
         ByteBuffer heard = ByteBuffer.wrap(link.written.toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
-        Frame frame = new Frame();
         try {
-            for (int bytes;
-                    (bytes = WeftCodec.INSTANCE.decode(heard, bytesHeard, heard.limit() - bytesHeard, frame)) > 0; ) {
+            Frame frame = new Frame();
+            for (int bytes; (bytes = codec.decode(heard, bytesHeard, heard.limit() - bytesHeard, frame)) > 0; ) {
                 bytesHeard += bytes + frame.payloadBytes;
-                if (!idsHeard.contains(frame.id)) {
-                    idsHeard.add(frame.id);
+                if (frame.has(Frame.CONFIRM)
+                        || List.of(Kind.OFFER, Kind.PULL, Kind.READ, Kind.ATOMIC, Kind.NEED)
+                                .contains(frame.kind)) {
+                    unanswered.add(frame);
+                    frame = new Frame();
                 }
             }
         } catch (ProtocolException e) {
-            throw new AssertionError("the endpoint sent a malformed frame", e);
+            // libfabric's codec keeps state, which a damaged frame has put out of step.
+            if (weft) {
+                throw new AssertionError("the endpoint sent a malformed frame", e);
+            }
         }
-        return data.consumeInt(0, 7) == 7 ? number(data) : data.pickValue(idsHeard);
+    }
+
+    private Frame answerTo(Frame heard) {
+        Frame answer = new Frame();
+        switch (heard.kind) {
+            case OFFER -> {
+                answer.reset(Kind.PULL, 0, heard.id);
+                answer.length = data.consumeBoolean() ? heard.length : data.pickValue(LENGTHS);
+            }
+            case PULL -> {
+                answer.reset(Kind.BODY, Frame.LAST, heard.id);
+                answer.payloadBytes = heard.length;
+            }
+            case READ, ATOMIC -> {
+                answer.reset(Kind.RESULT, Frame.LAST, heard.id);
+                answer.payloadBytes = (int) heard.ranges.totalBytes();
+            }
+            case NEED -> credit(answer);
+            default -> answer.reset(Kind.REPLY, 0, heard.id);
+        }
+        if (rarely()) {
+            answer.kind = data.pickValue(Kind.values());
+        }
+        return answer;
+    }
+
+    private void credit(Frame frame) {
+        frame.reset(Kind.CREDIT, data.consumeInt(0, 3) * Frame.DRY, 0);
+        frame.position = (int) number(data) & Integer.MAX_VALUE;
+        frame.length = (int) number(data) & Integer.MAX_VALUE;
+    }
+
+    private Frame request() {
+        Frame frame = new Frame();
+        frame.reset(Kind.MESSAGE, data.consumeInt(0, Frame.TAGGED | Frame.DATA | Frame.CONFIRM), ++lastId);
+        frame.tag = data.consumeInt(0, 1);
+        int length = data.pickValue(LENGTHS);
+        switch (data.consumeInt(0, 9)) {
+            case 0, 1, 2 -> frame.payloadBytes = length;
+            case 3, 4 -> {
+                frame.kind = Kind.OFFER;
+                frame.flags |= weft ? 0 : Frame.TAGGED;
+                frame.length = length;
+            }
+            case 5, 6 -> {
+                frame.reset(Kind.WRITE, (frame.flags & ~Frame.TAGGED) | Frame.LAST, lastId);
+                addRanges(frame, data.consumeInt(0, 4), data.consumeInt(0, 70));
+                frame.payloadBytes = (int) frame.ranges.totalBytes();
+            }
+            case 7 -> {
+                frame.reset(weft && rarely() ? Kind.MAP : Kind.READ, 0, lastId);
+                addRanges(frame, data.consumeInt(1, 4), data.consumeInt(0, 70));
+            }
+            case 8 -> {
+                frame.reset(Kind.ATOMIC, data.consumeBoolean() ? Frame.FETCH : 0, lastId);
+                frame.atomicOp = data.pickValue(AtomicOp.values());
+                frame.dataType = data.pickValue(DataType.values());
+                addRanges(frame, 1, frame.dataType.bytes() * data.consumeInt(0, 9));
+                frame.payloadBytes = AtomicMemory.inputBytes(frame.atomicOp, frame.ranges.length(0));
+            }
+            default -> {
+                credit(frame);
+                frame.kind = data.consumeBoolean() ? Kind.CREDIT : Kind.NEED;
+            }
+        }
+        return frame;
+    }
+
+    private void addRanges(Frame frame, int count, int length) {
+        for (int i = 0; i < count; i++) {
+            frame.ranges.add(data.consumeInt(0, 2), data.consumeBoolean() ? 0 : number(data), length);
+        }
+    }
+
+    /** The payload is not zeros, so that it shows wherever it lands. */
+    private void send(Frame frame) {
+        ByteBuffer header = ByteBuffer.allocate(Frame.MAX_HEADER_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        int headerBytes;
+        try {
+            headerBytes = codec.encode(frame, header, 0);
+        } catch (ProtocolException | RuntimeException e) {
+            return; // libfabric's wire cannot say it, or not now.
+        }
+        while (headerBytes > 0 && rarely()) {
+            if (data.consumeBoolean()) {
+                header.put(data.consumeInt(0, 7), data.consumeByte());
+            } else {
+                header.putInt(4 * data.consumeInt(0, headerBytes / 4 - 1), (int) number(data));
+            }
+        }
+        byte[] bytes = new byte[headerBytes + frame.payloadBytes];
+        Arrays.fill(bytes, (byte) 0x5a);
+        header.get(0, bytes, 0, headerBytes);
+        if (rarely()) {
+            bytes = Arrays.copyOf(bytes, data.consumeInt(0, bytes.length));
+        }
+        for (int copies = rarely() && bytes.length < 1000 ? data.consumeInt(2, 70) : 1; copies > 0; copies--) {
+            link.feed(bytes);
+        }
     }
 }

@@ -175,6 +175,20 @@ class StrangersTest {
     }
 
     @Test
+    void aRequestThatBringsMoreThanItsIntroductionIsNotKept() throws Exception {
+        Lobby server = scene.own(new Lobby(Way.SOCKETS.hints(Hints.of(MSG))));
+        Strangers strangers = scene.own(new Strangers(Way.SOCKETS));
+        List<Stranger> greedy = send(
+                strangers,
+                server.address(),
+                List.of(
+                        join(Script.request(0), Script.hello(MSG), garbage(10_000)),
+                        join(Script.libfabric(Script.REQUEST, new byte[0]), garbage(10_000))));
+        strangers.until("their end", () -> greedy.stream().allMatch(Stranger::isDropped));
+        assertThat(server.events.poll()).isNull();
+    }
+
+    @Test
     void strangersCannotFillTheLog() throws Exception {
         Party server = scene.party(hints(Way.SOCKETS, Script.KEY));
         Strangers strangers = scene.own(new Strangers(Way.SOCKETS));
