@@ -33,7 +33,6 @@ public final class TlsLink implements Link {
     private Runnable onReady = () -> {};
     private Reader reader = TAKES_NOTHING;
     private ByteBuffer plain = Records.empty();
-    private boolean wantsInput = true;
     private boolean owesOutput;
     private @Nullable SSLException failure;
 
@@ -82,7 +81,7 @@ public final class TlsLink implements Link {
     public boolean finishConnect() throws IOException {
         owesOutput |= records.converse();
         while (records.engine.getHandshakeStatus() != HandshakeStatus.NOT_HANDSHAKING) {
-            if (poll(TAKES_NOTHING) == 0) {
+            if (poll(TAKES_NOTHING) == 0 && arm(true)) {
                 return false;
             }
         }
@@ -147,7 +146,6 @@ public final class TlsLink implements Link {
             int bytes = Math.min(sealed.position() - passed, carrier.maxFrameBytes());
             int at = carrier.claim(bytes);
             if (at == FULL) {
-                keepArmed();
                 break;
             }
             carrier.sendBuffer().put(at, sealed, passed, bytes);
@@ -178,7 +176,6 @@ public final class TlsLink implements Link {
                 moved = carrier.poll(decrypt);
             }
             owesOutput = owesOutput && !(pass() && carrier.flush());
-            keepArmed();
             return moved;
         } catch (SSLException e) {
             failure = e;
@@ -224,19 +221,18 @@ public final class TlsLink implements Link {
         carrier.flush();
     }
 
-    // A link in memory calls back only while it is armed, and this one must whether it is or not.
-    private void keepArmed() {
-        if (carrier.pollsMemory() && !carrier.arm(wantsInput)) {
-            onReady.run();
-        }
+    @Override
+    public boolean arm(boolean wantInput) {
+        return carrier.arm(wantInput);
     }
 
     @Override
-    public boolean arm(boolean wantInput) {
-        wantsInput = wantInput;
-        if (!carrier.arm(wantInput)) {
-            onReady.run();
-        }
+    public boolean pollsMemory() {
+        return carrier.pollsMemory();
+    }
+
+    @Override
+    public boolean gathers() {
         return true;
     }
 

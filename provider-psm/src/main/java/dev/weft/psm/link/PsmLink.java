@@ -25,6 +25,8 @@ final class PsmLink implements Link {
     private int capacityBytes;
     private boolean heldBack;
     private int readBytes;
+    private long bytesSent;
+    private long bytesReceived;
     private boolean closed;
 
     PsmLink(Channel channel) {
@@ -114,6 +116,7 @@ final class PsmLink implements Link {
                 channel.send(parcel, filledBytes);
                 fill(null);
             }
+            bytesSent += filledBytes;
             filledBytes = 0;
         }
         heldBack = filledBytes > 0 || channel.holdsOutput();
@@ -142,6 +145,7 @@ final class PsmLink implements Link {
                 node.lock.unlock();
             }
         }
+        bytesReceived += total;
         return total;
     }
 
@@ -171,6 +175,11 @@ final class PsmLink implements Link {
     @Override
     public boolean seesPeerDeath() {
         return false;
+    }
+
+    @Override
+    public Counts counts() {
+        return new Counts(bytesSent, bytesReceived, 0);
     }
 
     @Override
