@@ -23,6 +23,7 @@
     <module>provider-udp</module>
     <module>provider-psm</module>
     <module>tests</module>
+    <module>collectives</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>examples</module>
@@ -64,6 +65,11 @@
       <dependency>
         <groupId>dev.weft</groupId>
         <artifactId>weft-provider-psm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weft</groupId>
+        <artifactId>weft-collectives</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,154 @@
+package dev.weft.collectives;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weft.Access;
+import dev.weft.Address;
+import dev.weft.Endpoint;
+import dev.weft.FabricException;
+import dev.weft.MemoryRegion;
+import dev.weft.RemoteRegion;
+import dev.weft.futures.FutureEndpoint;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a group's subgroups and symmetric regions, and closes them with it. */
+final class Offspring {
+    private record Applicant(int rank, int colour, int key, Address address) {}
+
+    /** This rank's new resource, and what every rank said of its own. */
+    private record Made<T>(T own, List<String> descriptions) {}
+
+    private final Site site;
+    private final Arguments arguments;
+    private final Runner runner;
+    private final Queue<Group> groups = new ConcurrentLinkedQueue<>();
+
+    /** Serves the regions. It is apart from the collectives' endpoint, so that neither waits for the other. */
+    private volatile @Nullable FutureEndpoint oneSided;
+
+    Offspring(Site site, Arguments arguments, Runner runner) {
+        this.site = site;
+        this.arguments = arguments;
+        this.runner = runner;
+    }
+
+    Group split(int colour, int key) throws InterruptedException {
+        Made<Endpoint> made =
+                makeOnAll(() -> site.open(null), own -> colour + " " + key + " " + own.address(), Endpoint::close);
+        List<Applicant> members = new ArrayList<>();
+        for (int rank = 0; rank < arguments.size(); rank++) {
+            String[] words = made.descriptions.get(rank).split(" ", -1);
+            members.add(new Applicant(
+                    rank, Integer.parseInt(words[0]), Integer.parseInt(words[1]), Address.parse(words[2])));
+        }
+        Applicant self = members.get(arguments.rank());
+        members.removeIf(member -> member.colour != colour);
+        members.sort(Comparator.comparingInt(Applicant::key).thenComparingInt(Applicant::rank));
+        Group group = Group.open(
+                site,
+                made.own,
+                members.indexOf(self),
+                own -> members.stream().map(Applicant::address).toList());
+        groups.removeIf(Group::isClosed);
+        groups.add(group);
+        closeIfOrphaned();
+        return group;
+    }
+
+    SymmetricRegion allocate(long sizeBytes) throws InterruptedException {
+        HexFormat hex = HexFormat.of();
+        try {
+            Made<MemoryRegion> made = makeOnAll(
+                    () -> oneSided().endpoint().domain().allocate(sizeBytes, Access.REMOTE_READ, Access.REMOTE_WRITE),
+                    own -> oneSided().address() + " "
+                            + hex.formatHex(own.remote().toBytes()),
+                    MemoryRegion::close);
+            List<SymmetricRegion.Part> parts = made.descriptions.stream()
+                    .map(text -> text.split(" ", -1))
+                    .map(words -> new SymmetricRegion.Part(
+                            oneSided().peer(Address.parse(words[0])), RemoteRegion.fromBytes(hex.parseHex(words[1]))))
+                    .toList();
+            return new SymmetricRegion(oneSided(), made.own, parts, arguments);
+        } finally {
+            closeIfOrphaned();
+        }
+    }
+
+    private FutureEndpoint oneSided() {
+        FutureEndpoint endpoint = oneSided;
+        if (endpoint == null) {
+            endpoint = FutureEndpoint.of(site.unattended().open(null), FutureEndpoint.DEFAULT_BACKLOG);
+            oneSided = endpoint;
+        }
+        return endpoint;
+    }
+
+    /** Makes something on every rank or on none, and leaves the group in step either way. */
+    private <T> Made<T> makeOnAll(Supplier<T> make, Function<T, String> describe, Consumer<T> undo)
+            throws InterruptedException {
+        runner.checkOpen();
+        T own;
+        try {
+            own = make.get();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            share("-" + e.getMessage());
+            throw e;
+        }
+        try {
+            List<String> texts = share("+" + describe.apply(own));
+            for (int rank = 0; rank < texts.size(); rank++) {
+                if (texts.get(rank).startsWith("-")) {
+                    throw new FabricException(
+                            "on rank " + rank + ": " + texts.get(rank).substring(1));
+                }
+            }
+            return new Made<>(own, texts.stream().map(text -> text.substring(1)).toList());
+        } catch (InterruptedException | RuntimeException e) {
+            undo.accept(own);
+            throw e;
+        }
+    }
+
+    /** Every rank's text. */
+    private List<String> share(String text) throws InterruptedException {
+        ByteBuffer own = UTF_8.encode(text);
+        ByteBuffer lengths = ByteBuffer.allocate(arguments.size() * Integer.BYTES);
+        lengths.putInt(arguments.rank() * Integer.BYTES, own.remaining());
+        runner.run(arguments.allgather(lengths, lengths, null));
+        int[] each = new int[arguments.size()];
+        lengths.asIntBuffer().get(each);
+        Blocks blocks = Blocks.of(each);
+        ByteBuffer all = ByteBuffer.allocate(blocks.extentBytes());
+        runner.run(arguments.allgather(own, all, blocks));
+        List<String> texts = new ArrayList<>();
+        for (int rank = 0; rank < each.length; rank++) {
+            texts.add(new String(all.array(), blocks.offset(rank), blocks.length(rank), UTF_8));
+        }
+        return texts;
+    }
+
+    /** Another thread may have closed the group meanwhile. */
+    private void closeIfOrphaned() {
+        if (runner.isClosed()) {
+            close();
+        }
+    }
+
+    void close() {
+        groups.forEach(Group::close);
+        FutureEndpoint endpoint = oneSided;
+        if (endpoint != null) {
+            Site.closeQuietly(endpoint::close);
+        }
+    }
+}
