@@ -7,12 +7,16 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>weft-examples</artifactId>
-  <description>An outside provider, a key-value store with one-sided reads, and a client of a C server</description>
+  <description>An outside provider, servers, a client of a C server, and a parallel sort</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.weft</groupId>
       <artifactId>weft-core-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-collectives</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.weft</groupId>

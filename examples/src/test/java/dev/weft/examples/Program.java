@@ -23,7 +23,13 @@ public final class Program implements AutoCloseable {
 
     /** Runs {@code java} with this JVM's class path. */
     public static Program java(String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
+        return java(List.of(), arguments);
+    }
+
+    /** The same, started by another command. */
+    public static Program java(List<String> starter, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(starter);
+        command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
                 System.getProperty("java.class.path")));
