@@ -16,6 +16,10 @@
     </dependency>
     <dependency>
       <groupId>dev.weft</groupId>
+      <artifactId>weft-collectives</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
       <artifactId>weft-provider-sockets</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -53,6 +57,11 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
       <version>1.15.0</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-tests</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -3,6 +3,7 @@
 module dev.weft.cli {
     requires com.google.gson;
     requires dev.weft;
+    requires dev.weft.collectives;
     requires HdrHistogram;
     requires info.picocli;
     requires java.management;

@@ -51,7 +51,14 @@ public final class Program implements AutoCloseable {
 
     /** Starts a tool on the tests' own class path, so that nothing has to be built. */
     public static Program tool(Class<?> main, Map<String, String> environment, String arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
+        return tool("", main, environment, arguments);
+    }
+
+    /** The same, started by another command. */
+    public static Program tool(String starter, Class<?> main, Map<String, String> environment, String arguments)
+            throws IOException {
+        List<String> command = new ArrayList<>(words(starter));
+        command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-cp",

@@ -4,143 +4,56 @@ import dev.weft.RemoteRegion;
 import dev.weft.cli.Conversation;
 import dev.weft.cli.bench.Orders.Order;
 import dev.weft.cli.bench.Orders.Ready;
-import org.HdrHistogram.Histogram;
+import java.util.List;
 
-/**
- * The measuring side. A job goes through four phases: a checked pass, a warm-up, the timing of the mean, and the sampling
- * of single rounds. Each phase is a series of short runs, whose length follows the speed seen so far.
- */
+/** The measuring side of two processes. */
 final class Client {
-    /** The most that a job after the first takes, as a multiple of the time for its mean. */
-    static final double JOB_TIME_FACTOR = 4.35;
-
-    private static final long RUN_NS = 20_000_000;
-    private static final long MAX_WARM_UP_NS = 10_000_000_000L;
-
-    /** The warm-up is over once the two JVMs have compiled for no more than a few milliseconds in this time. */
-    private static final long SETTLED_NS = 500_000_000;
-
-    private static final long SETTLED_COMPILE_MS = 5;
-
-    private final String provider;
     private final Conversation talk;
     private final Orders orders;
-    private final Report report;
-    private final long meanNs;
-    private int jobs;
+    private int lastNumber;
 
-    Client(String provider, Conversation talk, long meanNs, Report report) {
-        this.provider = provider;
+    private Client(Conversation talk) {
         this.talk = talk;
-        this.meanNs = meanNs;
-        this.report = report;
         orders = new Orders(talk);
     }
 
-    Result measure(Job job) {
-        // The first job has most of the engine to compile.
-        long warmUpLimitNs = Math.min((jobs == 0 ? 6 : 3) * meanNs, MAX_WARM_UP_NS);
-        report.progress(provider, job, "checking");
-        new Runs(new Job(job.test(), job.size(), true)).repeat(meanNs / 10, false);
-        Runs runs = new Runs(job);
-        report.progress(provider, job, "warming up");
-        if (!runs.warmUp(warmUpLimitNs) && warmUpLimitNs < MAX_WARM_UP_NS) {
-            report.note("a warm-up ended before the JIT compiler had settled: a larger --seconds allows a longer one");
+    static void run(String provider, Conversation talk, List<Job> jobs, long meanNs, Report report) {
+        Client client = new Client(talk);
+        Timing timing = new Timing(provider, job -> client.new Leading(job), meanNs, report);
+        for (Job job : jobs) {
+            report.add(timing.measure(job), talk.peer().route().orElse("none"), 2);
         }
-        report.progress(provider, job, "timing");
-        double roundNs = runs.repeat(meanNs, false);
-        runs.roundTimesNs.reset();
-        runs.repeat(meanNs / 4, true);
-        double divisor = 1e3 * runs.workload.operationsPerRound();
-        return new Result(
-                provider,
-                talk.peer().route().orElse("none"),
-                job,
-                roundNs / divisor,
-                runs.roundTimesNs.getValueAtPercentile(99) / divisor);
+        client.orders.end();
     }
 
-    void end() {
-        orders.end();
-    }
+    private final class Leading implements Timing.Rounds {
+        private final int number = ++lastNumber;
+        private final Job job;
+        private final Workload workload;
+        private RemoteRegion region = new RemoteRegion(0, 0);
 
-    /** The runs of one job. */
-    private final class Runs {
-        final int number = ++jobs;
-        final Job job;
-        final Workload workload;
-        final Histogram roundTimesNs = new Histogram(Long.MAX_VALUE, 3);
-
-        // Two rounds at first, so that even the shortest checked pass sees a buffer used again.
-        long rounds = 2;
-        long compileMs;
-        RemoteRegion region = new RemoteRegion(0, 0);
-
-        Runs(Job job) {
+        Leading(Job job) {
             this.job = job;
             workload = job.workload(talk);
         }
 
-        /** Returns whether the compilers settled in time. */
-        boolean warmUp(long limitNs) {
-            long startNs = System.nanoTime();
-            long settledSinceNs = startNs;
-            long settledCompileMs = compileMs;
-            long nowNs;
-            do {
-                run(false);
-                run(true);
-                nowNs = System.nanoTime();
-                if (compileMs - settledCompileMs > SETTLED_COMPILE_MS) {
-                    settledCompileMs = compileMs;
-                    settledSinceNs = nowNs;
-                }
-            } while (nowNs - settledSinceNs < SETTLED_NS && nowNs - startNs < limitNs);
-            return nowNs - settledSinceNs >= SETTLED_NS;
-        }
-
-        /** Runs until this much time is spent in rounds, and returns the mean time of a round. */
-        double repeat(long durationNs, boolean sampled) {
-            long totalNs = 0;
-            long totalRounds = 0;
-            do {
-                totalRounds += rounds;
-                totalNs += run(sampled);
-            } while (totalNs < durationNs);
-            return (double) totalNs / totalRounds;
-        }
-
-        private long run(boolean sampled) {
+        @Override
+        public long announce(long rounds) {
             Ready ready = orders.place(new Order(number, job, rounds));
-            compileMs = ready.compileMs();
             if (!region.equals(ready.region())) {
                 region = ready.region();
             }
-            long startNs = System.nanoTime();
-            if (sampled) {
-                leadSampled(rounds);
-            } else {
-                lead(rounds);
-            }
-            long elapsedNs = Math.max(1, System.nanoTime() - startNs);
-            rounds = Math.max(1, Math.min(8 * rounds, rounds * Math.min(RUN_NS, meanNs) / elapsedNs));
-            return elapsedNs;
+            return ready.compileMs();
         }
 
-        private void lead(long count) {
-            for (long i = 0; i < count; i++) {
-                workload.lead(region);
-            }
+        @Override
+        public void lead() {
+            workload.lead(region);
         }
 
-        private void leadSampled(long count) {
-            long beforeNs = System.nanoTime();
-            for (long i = 0; i < count; i++) {
-                workload.lead(region);
-                long afterNs = System.nanoTime();
-                roundTimesNs.recordValue(afterNs - beforeNs);
-                beforeNs = afterNs;
-            }
+        @Override
+        public int operationsPerRound() {
+            return workload.operationsPerRound();
         }
     }
 }

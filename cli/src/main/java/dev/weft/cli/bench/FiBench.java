@@ -2,6 +2,7 @@ package dev.weft.cli.bench;
 
 import dev.weft.Address;
 import dev.weft.Capability;
+import dev.weft.Hints;
 import dev.weft.Info;
 import dev.weft.NameFilter;
 import dev.weft.cli.Control;
@@ -25,7 +26,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "fi_bench",
         sortOptions = false,
-        description = "Times Weft between two processes. By itself it starts its peer on this host.")
+        description = "Times Weft between two processes. By itself it starts its peer on this host."
+                + " Under mpiexec or srun it times collectives.")
 public final class FiBench extends Tool {
     static final String SERVE_PARENT = "--serve-parent";
 
@@ -42,7 +44,8 @@ public final class FiBench extends Tool {
     @Option(
             names = {"-t", "--test"},
             paramLabel = "TESTS",
-            description = "Of lat, stream, write, read and atomic (default: lat,stream)")
+            description =
+                    "Of lat, stream, write, read and atomic, or of barrier, allreduce and alltoall (default: lat,stream)")
     private List<String> testLists = new ArrayList<>();
 
     @Option(
@@ -80,7 +83,7 @@ public final class FiBench extends Tool {
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws InterruptedException {
         CommandLine line = commandLine();
         Report report = new Report(line.getOut(), line.getErr(), json);
         if (parent != null) {
@@ -91,6 +94,10 @@ public final class FiBench extends Tool {
             return 0;
         }
         List<Job> jobs = jobs();
+        if (jobs.stream().anyMatch(job -> job.test().isCollective())) {
+            measureCollectives(jobs, report);
+            return 0;
+        }
         List<Meeting> meetings = meetings(jobs);
         long meanNs = meanNs(jobs.size() * meetings.size());
         int status = 0;
@@ -121,16 +128,26 @@ public final class FiBench extends Tool {
         meeting.send(control);
         String refusal = control.takeText("its answer");
         if (refusal.isEmpty()) {
-            Meeting.hold(info, control, 1, report::note, talk -> {
-                Client client = new Client(meeting.provider(), talk, meanNs, report);
-                jobs.forEach(job -> report.add(client.measure(job)));
-                client.end();
-            });
+            Meeting.hold(
+                    info, control, 1, report::note, talk -> Client.run(meeting.provider(), talk, jobs, meanNs, report));
         } else if (allowed.isEmpty() && server != null) {
             report.note("left out " + meeting.provider() + ", since on the server " + refusal);
         } else {
             throw new ToolException(ToolException.NO_MATCH, "on the server " + refusal);
         }
+    }
+
+    private void measureCollectives(List<Job> jobs, Report report) throws InterruptedException {
+        if (server != null || !jobs.stream().allMatch(job -> job.test().isCollective())) {
+            throw new ToolException(
+                    "barrier, allreduce and alltoall run under mpiexec, with no server and no other test");
+        }
+        if (jobs.stream().anyMatch(job -> job.test() == Test.ALLREDUCE && job.size() % Double.BYTES != 0)) {
+            throw new ToolException("allreduce sums doubles, so its sizes are multiples of 8");
+        }
+        Hints hints = Meeting.inMode(Meeting.hints(allowed, List.of()), defaults);
+        Offers.matching(hints);
+        Ranks.run(hints, jobs, meanNs(jobs.size()), report);
     }
 
     private void serve(String address, Report report) {
@@ -162,20 +179,22 @@ public final class FiBench extends Tool {
                 .flatMap(list -> Names.split(list).stream())
                 .map(name -> Names.parse("test", name, Test.values(), Test::toString))
                 .toList();
-        List<Integer> sizes = sizeTexts.stream().flatMap(FiBench::sizes).toList();
+        int firstPower = tests.contains(Test.ALLREDUCE) ? 3 : 0;
+        List<Integer> sizes =
+                sizeTexts.stream().flatMap(text -> sizes(text, firstPower)).toList();
         if (tests.equals(List.of(Test.ATOMIC)) && !Test.ATOMIC.defaultSizes.containsAll(sizes)) {
             throw new ToolException("the atomic test is a 64-bit fetch-add, so its size is 8");
         }
         return (tests.isEmpty() ? List.of(Test.LAT, Test.STREAM) : tests)
                 .stream()
-                        .flatMap(test -> (sizes.isEmpty() || test == Test.ATOMIC ? test.defaultSizes : sizes)
+                        .flatMap(test -> (sizes.isEmpty() || test.hasFixedSize() ? test.defaultSizes : sizes)
                                 .stream().map(size -> new Job(test, size, checked)))
                         .toList();
     }
 
-    private static Stream<Integer> sizes(String text) {
+    private static Stream<Integer> sizes(String text, int firstPower) {
         if (text.equalsIgnoreCase("all")) {
-            return IntStream.rangeClosed(0, 22).mapToObj(power -> 1 << power);
+            return IntStream.rangeClosed(firstPower, 22).mapToObj(power -> 1 << power);
         }
         return Stream.of(Sizes.parse(text));
     }
@@ -201,7 +220,7 @@ public final class FiBench extends Tool {
     }
 
     private long meanNs(int jobs) {
-        double chosen = seconds != null ? seconds : Math.min(1, DEFAULT_BUDGET_SECONDS / Client.JOB_TIME_FACTOR / jobs);
+        double chosen = seconds != null ? seconds : Math.min(1, DEFAULT_BUDGET_SECONDS / Timing.JOB_TIME_FACTOR / jobs);
         if (!(chosen >= 0.001 && chosen <= 86_400)) {
             throw new ToolException("--seconds must be from 0.001 to 86400, not " + chosen);
         }

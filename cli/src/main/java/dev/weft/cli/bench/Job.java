@@ -15,6 +15,7 @@ record Job(Test test, int size, boolean checked) {
             case WRITE -> new MemoryWorkloads.Write(this, talk);
             case READ -> new MemoryWorkloads.Read(this, talk);
             case ATOMIC -> new MemoryWorkloads.FetchAdd(this, talk);
+            case BARRIER, ALLREDUCE, ALLTOALL -> throw new IllegalArgumentException(test + " needs a job's ranks");
         };
     }
 }

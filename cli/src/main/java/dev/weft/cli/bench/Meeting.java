@@ -48,6 +48,10 @@ record Meeting(String provider, String allowed, List<Capability> needs, boolean 
                 .require(needs.toArray(Capability[]::new));
     }
 
+    static Hints inMode(Hints hints, boolean defaults) {
+        return defaults ? hints : hints.threading(Threading.DOMAIN).progress(Progress.MANUAL);
+    }
+
     void send(Control control) {
         List.of(
                         provider,
@@ -71,15 +75,9 @@ record Meeting(String provider, String allowed, List<Capability> needs, boolean 
 
     /** This side's offer. */
     Info offer(Control control) {
-        Hints hints = hints(allowed, needs);
-        List<Info> infos =
-                Offers.matching(
-                                defaults
-                                        ? hints
-                                        : hints.threading(Threading.DOMAIN).progress(Progress.MANUAL))
-                        .stream()
-                        .filter(info -> info.provider().name().equals(provider))
-                        .toList();
+        List<Info> infos = Offers.matching(inMode(hints(allowed, needs), defaults)).stream()
+                .filter(info -> info.provider().name().equals(provider))
+                .toList();
         if (infos.isEmpty()) {
             throw new ToolException(ToolException.NO_MATCH, provider + " has no offer: fi_info --explain says why");
         }
@@ -95,7 +93,7 @@ record Meeting(String provider, String allowed, List<Capability> needs, boolean 
                 control.sendText(endpoint.address().toString());
                 Address theirs = Address.parse(control.takeText("its address"));
                 Conversation talk = new Conversation(endpoint.peers().insert(theirs), true, control);
-                Pin.run(nthCpu, notes, () -> {
+                Pin.run(nthCpu, 2, notes, () -> {
                     side.accept(talk);
                     endpoint.flush();
                 });

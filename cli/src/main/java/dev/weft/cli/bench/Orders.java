@@ -3,8 +3,6 @@ package dev.weft.cli.bench;
 import dev.weft.RemoteRegion;
 import dev.weft.cli.Conversation;
 import dev.weft.cli.Payloads;
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 final class Orders {
     private static final long TAG = Workload.TAG + 1;
     private static final int BYTES = 32;
-    private static final @Nullable CompilationMXBean COMPILER = ManagementFactory.getCompilationMXBean();
 
     private final Conversation talk;
     private final ByteBuffer out = Payloads.pageAligned(BYTES);
@@ -45,7 +42,7 @@ final class Orders {
                 .putInt(20, job.checked() ? 1 : 0);
         talk.send(out, 0, BYTES, TAG);
         receive();
-        return new Ready(new RemoteRegion(in.getLong(0), in.getLong(8)), in.getLong(16) + compileMs());
+        return new Ready(new RemoteRegion(in.getLong(0), in.getLong(8)), in.getLong(16) + Timing.compileMs());
     }
 
     /** Tells the server that no order follows. */
@@ -66,15 +63,15 @@ final class Orders {
     }
 
     void answer(RemoteRegion region) {
-        talk.send(out.putLong(0, region.key()).putLong(8, region.sizeBytes()).putLong(16, compileMs()), 0, BYTES, TAG);
+        talk.send(
+                out.putLong(0, region.key()).putLong(8, region.sizeBytes()).putLong(16, Timing.compileMs()),
+                0,
+                BYTES,
+                TAG);
     }
 
     private void receive() {
         talk.expect(in, 0, BYTES, TAG);
         talk.drain();
-    }
-
-    private static long compileMs() {
-        return COMPILER == null ? 0 : COMPILER.getTotalCompilationTime();
     }
 }

@@ -18,14 +18,14 @@ final class Pin {
 
     private Pin() {}
 
-    /** Runs the work on the n-th of the CPUs that this thread may use, or else with a note that says why not. */
-    static void run(int nth, Consumer<String> notes, Runnable work) {
+    /** Runs one of several processes' work on the n-th of the CPUs that this thread may use, or else with a note that says why not. */
+    static void run(int nth, int processes, Consumer<String> notes, Runnable work) {
         String allowed;
         try {
             allowed = allowedCpus();
             int[] cpus = parseList(allowed);
-            if (cpus.length < 2) {
-                throw new IOException("only one CPU is allowed");
+            if (cpus.length < processes) {
+                throw new IOException(processes + " processes, and only " + cpus.length + " allowed CPUs");
             }
             taskset(Integer.toString(cpus[nth]));
         } catch (IOException e) {

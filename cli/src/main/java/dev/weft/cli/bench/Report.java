@@ -45,24 +45,25 @@ final class Report {
         }
     }
 
-    void add(Result result) {
+    /** The route is the provider that carried the data. */
+    void add(Result result, String route, int ranks) {
         clearProgress();
         if (!json && !hasHeader) {
             out.println(String.format(
-                    "%-9s %-8s %-7s %10s %12s %12s %10s %10s",
+                    "%-9s %-8s %-9s %10s %12s %12s %10s %10s",
                     "provider", "route", "test", "bytes", "usec", "p99 usec", "Mops/s", "MB/s"));
             hasHeader = true;
         }
-        out.println(json ? jsonLine(result) : tableLine(result));
+        out.println(json ? jsonLine(result, route, ranks) : tableLine(result, route));
         out.flush();
     }
 
-    private static String tableLine(Result result) {
+    private static String tableLine(Result result, String route) {
         return String.format(
                 Locale.ROOT,
-                "%-9s %-8s %-7s %10d %12.3f %12.3f %10.4f %10.1f",
+                "%-9s %-8s %-9s %10d %12.3f %12.3f %10.4f %10.1f",
                 result.provider(),
-                result.route(),
+                route,
                 result.job().test(),
                 result.job().size(),
                 result.usec(),
@@ -71,16 +72,19 @@ final class Report {
                 result.bytesPerSecond() / 1e6);
     }
 
-    private static String jsonLine(Result result) {
+    private static String jsonLine(Result result, String route, int ranks) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("provider", result.provider());
-        fields.put("route", result.route());
+        fields.put("route", route);
         fields.put("test", result.job().test().toString());
         fields.put("size", result.job().size());
         fields.put("usec", rounded(result.usec()));
         fields.put("p99_usec", rounded(result.p99Usec()));
         fields.put("ops_per_s", rounded(result.operationsPerSecond()));
         fields.put("bytes_per_s", rounded(result.bytesPerSecond()));
+        if (result.job().test().isCollective()) {
+            fields.put("ranks", ranks);
+        }
         return Tool.json(fields);
     }
 

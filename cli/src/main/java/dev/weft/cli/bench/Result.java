@@ -3,11 +3,10 @@ package dev.weft.cli.bench;
 /**
  * One line of the report.
  *
- * @param route the provider that carried the data
  * @param usec the mean time of an operation
  * @param p99Usec the 99th percentile of a round's time, for each of its operations
  */
-record Result(String provider, String route, Job job, double usec, double p99Usec) {
+record Result(String provider, Job job, double usec, double p99Usec) {
     double operationsPerSecond() {
         return 1e6 / usec;
     }

@@ -10,7 +10,10 @@ enum Test {
     STREAM(Capability.TAGGED, 8, 4 << 10, 1 << 20),
     WRITE(Capability.RMA, 8, 4 << 10, 1 << 20),
     READ(Capability.RMA, 8, 4 << 10, 1 << 20),
-    ATOMIC(Capability.ATOMIC, Long.BYTES);
+    ATOMIC(Capability.ATOMIC, Long.BYTES),
+    BARRIER(Capability.TAGGED, 0),
+    ALLREDUCE(Capability.TAGGED, 8, 1 << 20),
+    ALLTOALL(Capability.TAGGED, 8, 1 << 20);
 
     final Capability needs;
 
@@ -20,6 +23,15 @@ enum Test {
     Test(Capability needs, Integer... defaultSizes) {
         this.needs = needs;
         this.defaultSizes = List.of(defaultSizes);
+    }
+
+    /** Whether it runs among the ranks of a job, rather than between a client and a server. */
+    boolean isCollective() {
+        return compareTo(BARRIER) >= 0;
+    }
+
+    boolean hasFixedSize() {
+        return this == ATOMIC || this == BARRIER;
     }
 
     @Override

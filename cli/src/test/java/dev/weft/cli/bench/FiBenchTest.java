@@ -7,9 +7,11 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.weft.cli.Program;
 import dev.weft.cli.Program.Outcome;
+import dev.weft.tests.Prerequisites;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -74,6 +76,23 @@ class FiBenchTest {
     }
 
     @Test
+    @Tag("once")
+    void rankZeroReportsTheCollectivesOfAJob() throws Exception {
+        String mpiexec = "../.ci/isolated mpiexec.hydra -n 3";
+        Prerequisites.requireCommand(mpiexec + " true", "root, mpich, iproute2 and util-linux");
+        String arguments = "-p sockets,shm -c -t barrier,allreduce,alltoall -S 8,300k" + BRIEFLY;
+        try (Program bench = Program.tool(mpiexec, FiBench.class, Map.of(), arguments)) {
+            assertThat(bench.finish().success().lines())
+                    .map(line -> JsonParser.parseString(line).getAsJsonObject())
+                    .allMatch(line -> line.get("ranks").getAsInt() == 3
+                            && line.get("usec").getAsDouble() > 0)
+                    .allMatch(line -> line.get("route").getAsString().equals("shm"))
+                    .map(line -> line.get("test").getAsString() + " " + line.get("size"))
+                    .containsExactly("barrier 0", "allreduce 8", "allreduce 307200", "alltoall 8", "alltoall 307200");
+        }
+    }
+
+    @Test
     void aServerServesWhatItHasAndTheClientNamesTheRest() throws Exception {
         try (Program server = start(Map.of("FI_PROVIDER", "^shm"), "--listen 127.0.0.1:0");
                 Program client = start(Map.of("FI_PROVIDER", "sockets,shm"), address(server) + " -t lat" + BRIEFLY)) {
@@ -125,6 +144,8 @@ class FiBenchTest {
             -S 4q                     | 1  | '4q' is not a size
             -S 2g                     | 1  | above the limit of 1g
             -t atomic -S 4k           | 1  | its size is 8
+            -t allreduce -S 12        | 1  | multiples of 8
+            -t lat,barrier            | 1  | no other test
             --seconds 0               | 1  | --seconds must be
             --seconds NaN             | 1  | --seconds must be
             127.0.0.1                 | 1  | is not HOST:PORT

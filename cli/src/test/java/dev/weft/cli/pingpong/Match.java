@@ -1,9 +1,7 @@
 package dev.weft.cli.pingpong;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import dev.weft.cli.Program;
+import dev.weft.tests.Prerequisites;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -59,11 +57,7 @@ final class Match implements AutoCloseable {
     }
 
     private static void requireLibfabric() {
-        String reason = LIBFABRIC + " is missing: install libfabric-bin";
-        if ("true".equals(System.getenv("CI"))) {
-            assertThat(LIBFABRIC).as(reason).isExecutable();
-        }
-        assumeTrue(Files.isExecutable(LIBFABRIC), reason);
+        Prerequisites.require(Files.isExecutable(LIBFABRIC), LIBFABRIC + " is missing: install libfabric-bin");
     }
 
     private static Program start(End end, String options, Map<String, String> environment) throws IOException {
