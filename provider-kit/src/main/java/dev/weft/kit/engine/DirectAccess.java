@@ -120,6 +120,6 @@ final class DirectAccess extends Bypass {
             }
             remote.clear();
         }
-        requests.cameBack(op, block.finishAccess());
+        requests.cameBack(op, detail.kind == Frame.Kind.WRITE ? block.finishWrite() : block.finishAccess());
     }
 }

@@ -6,6 +6,7 @@ import dev.weft.Peer;
 import dev.weft.RemoteRange;
 import dev.weft.RemoteRegion;
 import dev.weft.Rma;
+import dev.weft.Status;
 import dev.weft.kit.loop.EventLoop;
 import dev.weft.kit.memory.Cursor;
 import dev.weft.kit.memory.Rights;
@@ -117,8 +118,9 @@ final class EngineRma implements Rma {
                 } else {
                     Cursor.copy(buffer, offset, window, index, length);
                 }
+                Status status = reads ? block.finishAccess() : block.finishWrite();
                 transmitter.countMapped(operation);
-                transmitter.completeNow(peer, operation, block.finishAccess(), offset, length, 0, 0, options, context);
+                transmitter.completeNow(peer, operation, status, offset, length, 0, 0, options, context);
                 return true;
             }
             Op op = begin(operation, peer, data, options, context);

@@ -63,7 +63,11 @@ final class Farewell {
 
     /** The session ends now, whether or not the peer has answered the goodbye. */
     void stopWaiting(Link link) {
-        if (outputShut && promised && !link.outlivesClose()) {
+        if (!outputShut || !promised || link.outlivesClose()) {
+            return;
+        }
+        session.drain(); // The answer may have come, behind other input.
+        if (!session.hasEnded()) {
             unflushed |= plainBytesSent + session.outbound.bytesWritten() > SAFE_UNCONFIRMED_BYTES;
             RemotePeer peer = session.peer;
             peer.core.services.log.log(

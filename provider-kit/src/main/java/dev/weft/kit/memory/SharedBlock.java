@@ -107,6 +107,12 @@ public final class SharedBlock {
         return isOpen() ? Status.OK : Status.REGION_CLOSED;
     }
 
+    /** As {@link #finishAccess}. A write has not happened while it is still in the processor's store buffer. */
+    public Status finishWrite() {
+        VarHandle.fullFence();
+        return isOpen() ? Status.OK : Status.REGION_CLOSED;
+    }
+
     /** Whether the owner has not closed the region. */
     public boolean isOpen() {
         return (long) LONGS.getVolatile(header, 0) == generation;
