@@ -6,6 +6,7 @@ import dev.weft.Device;
 import dev.weft.EndpointType;
 import dev.weft.Hints;
 import dev.weft.Info;
+import dev.weft.Offer;
 import dev.weft.Setting;
 import dev.weft.Settings;
 import dev.weft.kit.TransportProvider;
@@ -15,7 +16,9 @@ import dev.weft.psm.library.Generation;
 import dev.weft.psm.library.PsmLibrary;
 import dev.weft.psm.library.Setup;
 import dev.weft.psm.link.PsmTransport;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** All that the two providers have in common. */
@@ -51,10 +54,25 @@ abstract class MatchedQueueProvider extends TransportProvider {
         boolean onAdapter = declared.deviceList(hints.settings()).adapter();
         List<Device> devices = onAdapter ? usablePorts(findings) : List.of(localDevice());
         if (!devices.isEmpty() && hasLibrary(hints.settings().get(declared.library()), findings)) {
-            String protocol = generation == Generation.PSM2 ? "FI_PROTO_WEFT_PSM2" : "FI_PROTO_WEFT_PSM";
-            devices.forEach(
-                    device -> findings.offer(offer(device, EndpointType.RDM, protocol, onAdapter, Capability.MSG)));
+            devices.forEach(device -> findings.offer(offerOn(device, onAdapter)));
         }
+    }
+
+    private Offer offerOn(Device device, boolean onAdapter) {
+        Offer all = offer(device, EndpointType.RDM, "FI_PROTO_WEFT_" + generation, onAdapter, Capability.MSG);
+        Set<Capability> capabilities = EnumSet.copyOf(all.capabilities());
+        if (onAdapter) {
+            capabilities.remove(
+                    Capability.TLS); // No certificate can name a process whose address is drawn at its start.
+        }
+        return new Offer(
+                device,
+                all.type(),
+                all.protocol(),
+                capabilities,
+                all.nativeCapabilities(),
+                all.maxMessageBytes(),
+                all.maxInjectBytes());
     }
 
     private List<Device> usablePorts(Findings findings) {

@@ -72,7 +72,9 @@ class DiscoveryTest {
         card("qib1", "ipath1");
         port("qib1", 2, "5: LinkUp", "0x2");
         Info omniPath = discover(Hints.any(), new Psm2Provider(root)).best();
-        assertThat(omniPath.offer().capabilities()).contains(Capability.REMOTE_COMM, Capability.ATOMIC);
+        assertThat(omniPath.offer().capabilities())
+                .contains(Capability.REMOTE_COMM, Capability.ATOMIC, Capability.SHARED_KEY)
+                .doesNotContain(Capability.TLS);
         assertThat(omniPath.offer().device())
                 .returns("hfi1_0", Device::domain)
                 .returns(Device.Kind.NATIVE_FABRIC, Device::kind)

@@ -26,6 +26,11 @@ final class Libc {
 
     private static native int sigaction(int signal, @Nullable Pointer action, @Nullable Pointer previous);
 
+    /** Runs an action that swaps handlers and restores them itself, so that its own are never taken for the JVM's. */
+    static synchronized <T> T alone(Supplier<T> action) {
+        return action.get();
+    }
+
     /** Runs an action, and puts the JVM's handlers back after it. */
     static synchronized <T> T keepingSignalHandlers(Supplier<T> action) {
         Map<Integer, Memory> handlers = new HashMap<>();

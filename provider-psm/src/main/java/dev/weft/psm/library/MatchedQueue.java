@@ -103,8 +103,8 @@ public final class MatchedQueue {
     public long connect(long peerEpid) throws IOException {
         Reachability.check(setup, epid, peerEpid);
         long[] handle = new long[1];
-        int status = library.invoke(
-                "ep_connect", endpoint, 1, new long[] {peerEpid}, 0L, new int[1], handle, CONNECT_TIMEOUT_NS);
+        int status = Libc.alone(() -> library.invoke(
+                "ep_connect", endpoint, 1, new long[] {peerEpid}, 0L, new int[1], handle, CONNECT_TIMEOUT_NS));
         if (status != OK) {
             throw new IOException(describe("ep_connect", status));
         }

@@ -50,8 +50,10 @@ public final class PsmLibrary {
         for (String name : List.of("IPATH_NO_BACKTRACE", "IPATH_NO_CPUAFFINITY", "HFI_NO_CPUAFFINITY")) {
             Libc.setenv(name, "1", true);
         }
-        Libc.setenv("PSM_NO_VERBOSE_ERRORS", "1", false);
-        Libc.setenv("PSM2_NO_VERBOSE_ERRORS", "1", false);
+        for (Generation each : Generation.values()) {
+            Libc.setenv(each + "_NO_VERBOSE_ERRORS", "1", false);
+            Libc.setenv(each + "_TRACEMASK", "0", false);
+        }
         // PSM2 aborts when it fails to read a sender's memory, as when that process has died.
         Libc.setenv("PSM2_KASSIST_MODE", "none", false);
     }

@@ -72,10 +72,14 @@ final class Channel {
     boolean arm(boolean input) {
         armed = true;
         wantsInput = input;
-        return !input || (next() == null && ending == null);
+        return !input || (next(0) == null && ending == null);
     }
 
-    void alert() {
+    boolean isArmed() {
+        return armed;
+    }
+
+    private void alert() {
         if (armed && doorbell != null) {
             armed = false;
             doorbell.ring(runCallback, !node.isPolledFor(doorbell));
@@ -177,10 +181,10 @@ final class Channel {
         return true;
     }
 
-    /** The next message in order, if it is here. The link's domain may call this without the node's lock. */
+    /** The next message in order, or one after it, if it is here. The link's domain may call this without the node's lock. */
     @Nullable
-    Parcel next() {
-        return arrived.getAcquire(takenCount & (Sizes.WINDOW - 1));
+    Parcel next(int skipped) {
+        return arrived.getAcquire((takenCount + skipped) & (Sizes.WINDOW - 1));
     }
 
     /** Gives back the parcel that {@link #next} returned. */

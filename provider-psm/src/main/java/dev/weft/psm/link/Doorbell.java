@@ -15,8 +15,8 @@ final class Doorbell implements AutoCloseable {
     private final ArrayDeque<Runnable> callbacks = new ArrayDeque<>();
     private final Pipe pipe;
     private final Reactor.Watch watch;
-    private final ByteBuffer ringing = ByteBuffer.allocate(1);
-    private final ByteBuffer heard = ByteBuffer.allocate(256);
+    private final ByteBuffer ringing = ByteBuffer.allocateDirect(1);
+    private final ByteBuffer heard = ByteBuffer.allocateDirect(256);
     private volatile boolean rung;
 
     Doorbell(Reactor reactor) throws IOException {

@@ -20,12 +20,14 @@ final class Keeper {
     /** A pause is this fraction of the time for which things have been quiet. */
     private static final int QUIET_TIME_PER_PAUSE = 4;
 
-    /** A peer that failed to answer is left alone for this multiple of the time that it cost. */
-    private static final int REST_PER_FAILED_CONNECT = 2;
+    /** After a failed connect no peer is tried again for this multiple of its time, so that the dead leave the living room. */
+    private static final int REST_PER_FAILED_CONNECT = 3;
 
     private final Node node;
     private final Thread thread = new Thread(this::run, "weft-psm");
     private final Set<Neighbour> toConnect = new LinkedHashSet<>();
+    private final Set<Neighbour> toRetry = new LinkedHashSet<>();
+    private long retriesAtNs = System.nanoTime();
     private boolean connecting;
     private boolean domainHasPolled;
     private int domains;
@@ -48,20 +50,21 @@ final class Keeper {
     }
 
     void connect(Neighbour neighbour) {
-        toConnect.add(neighbour);
+        (neighbour.hasFailedToConnect() ? toRetry : toConnect).add(neighbour);
         LockSupport.unpark(thread);
     }
 
     void domainsChanged(int change) {
         domains += change;
-        domainMaySleep();
+        expectWork();
     }
 
     void domainPolled() {
         domainHasPolled = true;
     }
 
-    void domainMaySleep() {
+    /** A domain may be about to sleep, so the pauses start short again. */
+    void expectWork() {
         domainHasPolled = false;
         quietSinceNs = System.nanoTime();
         if (wakesAtNs - quietSinceNs > SHORTEST_PAUSE_NS) {
@@ -88,13 +91,14 @@ final class Keeper {
 
     /** Returns how long to pause. */
     private long work() {
-        if (!toConnect.isEmpty()) {
-            connectNow(toConnect.iterator().next());
+        long nowNs = System.nanoTime();
+        Set<Neighbour> due = toConnect.isEmpty() && nowNs - retriesAtNs >= 0 ? toRetry : toConnect;
+        if (!due.isEmpty()) {
+            connectNext(due);
             node.poll(null);
             quietSinceNs = System.nanoTime();
             return SHORTEST_PAUSE_NS;
         }
-        long nowNs = System.nanoTime();
         if (nowNs - auditedNs > PAUSE_WITHOUT_DOMAINS_NS) {
             auditedNs = nowNs;
             node.auditReceives();
@@ -108,15 +112,22 @@ final class Keeper {
         return worked ? 0 : pauseNs;
     }
 
-    private void connectNow(Neighbour neighbour) {
+    private void connectNext(Set<Neighbour> due) {
+        Neighbour neighbour = due.iterator().next();
+        due.remove(neighbour);
+        if (!neighbour.needsConnection()) {
+            return;
+        }
         long startNs = System.nanoTime();
         try {
             neighbour.connected(connectUnlocked(neighbour.name.epid()));
         } catch (IOException e) {
             long nowNs = System.nanoTime();
-            neighbour.unreachable(e, nowNs + REST_PER_FAILED_CONNECT * (nowNs - startNs));
-        } finally {
+            long restNs = Math.max(retriesAtNs - nowNs, REST_PER_FAILED_CONNECT * (nowNs - startNs));
+            retriesAtNs = nowNs + restNs;
             toConnect.remove(neighbour);
+            neighbour.unreachable(e);
+        } finally {
             node.resumeNeighbours();
         }
     }

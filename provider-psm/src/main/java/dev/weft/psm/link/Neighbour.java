@@ -18,6 +18,9 @@ final class Neighbour {
     /** A HELLO takes no credit, so their number has a limit of its own. */
     private static final int MAX_HELLOS = 16;
 
+    /** How often a process that has said HELLO is connected back to, before it counts as dead. */
+    private static final int MAX_CONNECTS_BACK = 4;
+
     final Node node;
     final NodeName name;
     final int id;
@@ -30,8 +33,7 @@ final class Neighbour {
     private int idAtPeer = UNKNOWN;
     private boolean helloDue;
     private int hellosSent;
-    private @Nullable IOException obstacle;
-    private long obstacleUntilNs;
+    private int failedConnects;
     private boolean inAnotherJob;
 
     private int credit = Sizes.WINDOW;
@@ -44,8 +46,8 @@ final class Neighbour {
     }
 
     Channel dial(int port, Doorbell doorbell) throws IOException {
-        if (obstacle != null && (inAnotherJob || System.nanoTime() - obstacleUntilNs < 0)) {
-            throw new IOException(obstacle.getMessage(), obstacle);
+        if (inAnotherJob) {
+            throw anotherJob();
         }
         if (channels.size() > Tags.MAX_CHANNEL / 4) {
             throw new IOException("there are too many links to that process");
@@ -87,23 +89,41 @@ final class Neighbour {
         idAtPeer = peersIdForUs;
         if (!sameJob) {
             inAnotherJob = true;
-            obstacle = new IOException("it has another job key (FI_" + node.setup.generation() + "_UUID)");
-            fail(obstacle);
+            fail(anotherJob());
         }
         if (hellosSent == 0) {
+            failedConnects = 0;
             greet();
         }
         resume();
+    }
+
+    private IOException anotherJob() {
+        return new IOException("it has another job key (FI_" + node.setup.generation() + "_UUID)");
+    }
+
+    boolean hasFailedToConnect() {
+        return failedConnects > 0;
+    }
+
+    boolean needsConnection() {
+        return handle == 0 && (!channels.isEmpty() || awaitsHello());
+    }
+
+    private boolean awaitsHello() {
+        return idAtPeer != UNKNOWN && failedConnects < MAX_CONNECTS_BACK;
     }
 
     void connected(long newHandle) {
         handle = newHandle;
     }
 
-    void unreachable(IOException reason, long untilNs) {
-        obstacle = reason;
-        obstacleUntilNs = untilNs;
+    void unreachable(IOException reason) {
+        failedConnects++;
         fail(reason);
+        if (awaitsHello()) {
+            node.keeper.connect(this);
+        }
     }
 
     void fail(IOException reason) {
@@ -138,12 +158,15 @@ final class Neighbour {
             return;
         }
         takingTurns = true;
-        while (credit >= node.sizes.largeCost() && !turns.isEmpty()) {
-            Channel channel = turns.remove();
-            channel.queued = false;
-            channel.takeTurn();
+        try {
+            while (credit >= node.sizes.largeCost() && !turns.isEmpty()) {
+                Channel channel = turns.remove();
+                channel.queued = false;
+                channel.takeTurn();
+            }
+        } finally {
+            takingTurns = false;
         }
-        takingTurns = false;
         if (creditToReturn >= Sizes.RETURN_AT) {
             check("mq_send", node.queue.sendCopy(handle, addressed(Tags.of(Tags.ACK, 0, 0)), 0, 0));
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +16,15 @@ import org.jspecify.annotations.Nullable;
 final class Parcels {
     private static final int MAX_SPARE_BYTES = 2 << 20;
 
+    /** An allocation that fails first collects garbage and sleeps, for half a second. */
+    private static final long REST_AFTER_SHORTAGE_NS = TimeUnit.SECONDS.toNanos(5);
+
     private final int largeBytes;
     private final List<@Nullable Parcel> byId = new ArrayList<>();
     private final IntArrayList spareIds = new IntArrayList();
     private final ArrayDeque<Parcel> spareSmall = new ArrayDeque<>();
     private final ArrayDeque<Parcel> spareLarge = new ArrayDeque<>();
+    private long allocatesFromNs = System.nanoTime();
 
     Parcels(int largeBytes) {
         this.largeBytes = largeBytes;
@@ -33,6 +38,9 @@ final class Parcels {
     }
 
     private @Nullable Parcel create(int capacityBytes) {
+        if (System.nanoTime() - allocatesFromNs < 0) {
+            return null;
+        }
         if (spareIds.isEmpty()) {
             spareIds.addInt(byId.size());
             byId.add(null);
@@ -42,6 +50,7 @@ final class Parcels {
             byId.set(spareIds.removeAt(spareIds.size() - 1), parcel);
             return parcel;
         } catch (OutOfMemoryError e) {
+            allocatesFromNs = System.nanoTime() + REST_AFTER_SHORTAGE_NS;
             return null;
         }
     }

@@ -27,6 +27,8 @@ final class PsmLink implements Link {
     private int readBytes;
     private long bytesSent;
     private long bytesReceived;
+    private boolean reading;
+    private @Nullable Parcel finished;
     private boolean closed;
 
     PsmLink(Channel channel) {
@@ -122,22 +124,51 @@ final class PsmLink implements Link {
         heldBack = filledBytes > 0 || channel.holdsOutput();
     }
 
+    // A message that has been read is given back only at the next call, so that a reply to it leaves first.
     @Override
     public int poll(Reader reader) throws IOException {
-        IOException ending = channel.ending();
-        Parcel parcel = channel.next();
-        if (parcel == null && ending != null) {
-            throw ending;
-        }
         int total = 0;
-        for (int i = 0; parcel != null && i < MESSAGES_PER_POLL; i++, parcel = channel.next()) {
-            int taken = reader.read(parcel.bytes, readBytes, parcel.length - readBytes);
-            readBytes += taken;
-            total += taken;
-            if (closed || readBytes < parcel.length) {
+        for (int i = 0; i < MESSAGES_PER_POLL; i++) {
+            giveBackFinished();
+            IOException ending = channel.ending();
+            Parcel parcel = channel.next(0);
+            if (parcel == null) {
+                if (ending != null && total == 0) {
+                    throw ending;
+                }
                 break;
             }
-            readBytes = 0;
+            total += read(parcel, reader);
+            if (finished == null || channel.next(1) == null) {
+                break;
+            }
+        }
+        return total;
+    }
+
+    private int read(Parcel parcel, Reader reader) throws IOException {
+        reading = true;
+        try {
+            int taken = reader.read(parcel.bytes, readBytes, parcel.length - readBytes);
+            bytesReceived += taken;
+            readBytes += taken;
+            if (readBytes == parcel.length) {
+                readBytes = 0;
+                finished = parcel;
+            }
+            return taken;
+        } finally {
+            reading = false;
+            if (closed) {
+                release();
+            }
+        }
+    }
+
+    private void giveBackFinished() {
+        Parcel parcel = finished;
+        if (parcel != null) {
+            finished = null;
             node.lock.lock();
             try {
                 channel.taken(parcel);
@@ -145,15 +176,14 @@ final class PsmLink implements Link {
                 node.lock.unlock();
             }
         }
-        bytesReceived += total;
-        return total;
     }
 
     @Override
     public boolean arm(boolean wantInput) {
+        giveBackFinished();
         node.lock.lock();
         try {
-            node.keeper.domainMaySleep();
+            node.keeper.expectWork();
             boolean roomAppeared = heldBack && !channel.holdsOutput();
             heldBack &= !roomAppeared;
             return channel.arm(wantInput) && !roomAppeared;
@@ -178,13 +208,13 @@ final class PsmLink implements Link {
     }
 
     @Override
-    public Counts counts() {
-        return new Counts(bytesSent, bytesReceived, 0);
+    public Address peerAddress(Address claimed) {
+        return new Address(claimed.scheme(), channel.neighbour.name.toString(), claimed.port());
     }
 
     @Override
-    public Address peerAddress(Address claimed) {
-        return new Address(claimed.scheme(), channel.neighbour.name.toString(), claimed.port());
+    public Counts counts() {
+        return new Counts(bytesSent, bytesReceived, 0);
     }
 
     @Override
@@ -192,14 +222,22 @@ final class PsmLink implements Link {
         if (!closed) {
             closed = true;
             channel.onReady(() -> {});
-            node.locked(() -> {
-                channel.close(Tags.CLOSE);
-                if (filling != null) {
-                    node.parcels.giveBack(filling);
-                }
-            });
-            fill(null);
-            filledBytes = 0;
+            // Another thread could refill the parcel under a reader that closes its link.
+            if (!reading) {
+                release();
+            }
         }
+    }
+
+    private void release() {
+        node.locked(() -> {
+            channel.close(Tags.CLOSE);
+            if (filling != null) {
+                node.parcels.giveBack(filling);
+            }
+        });
+        fill(null);
+        filledBytes = 0;
+        finished = null;
     }
 }
