@@ -71,7 +71,7 @@ static void open_endpoint(const char *provider, int control) {
     hints->domain_attr->threading = FI_THREAD_DOMAIN;
     hints->domain_attr->mr_mode = FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY;
     hints->fabric_attr->prov_name = strdup(provider);
-    int local = !strcmp(provider, "shm");
+    int local = !strcmp(provider, "shm") || !strcmp(provider, "psm2");
     MUST(fi_getinfo(FI_VERSION(1, 17), local ? NULL : "127.0.0.1", NULL, local ? 0 : FI_SOURCE, hints, &info));
     struct fid_fabric *fabric;
     struct fid_domain *domain;
