@@ -21,6 +21,7 @@
     <module>provider-sockets</module>
     <module>provider-shm</module>
     <module>provider-udp</module>
+    <module>provider-verbs</module>
     <module>provider-psm</module>
     <module>tests</module>
     <module>collectives</module>
@@ -60,6 +61,11 @@
       <dependency>
         <groupId>dev.weft</groupId>
         <artifactId>weft-provider-udp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weft</groupId>
+        <artifactId>weft-provider-verbs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

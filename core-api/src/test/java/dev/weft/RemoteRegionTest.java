@@ -12,17 +12,23 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RemoteRegionTest {
     @Test
     void theByteFormIsPinned() {
-        byte[] bytes = HexFormat.of().parseHex("01" + "fedcba9876543210" + "0000000200000001");
-        RemoteRegion region = new RemoteRegion(0xfedcba9876543210L, (8L << 30) + 1);
+        byte[] bytes = HexFormat.of().parseHex("02" + "fedcba9876543210" + "0000000200000001" + "00007f0000001000");
+        RemoteRegion region = new RemoteRegion(0xfedcba9876543210L, (8L << 30) + 1, 0x7f0000001000L);
         assertThat(region.toBytes()).isEqualTo(bytes).hasSize(RemoteRegion.BYTES);
         assertThat(RemoteRegion.fromBytes(bytes)).isEqualTo(region);
+    }
+
+    @Test
+    void theFormWithoutABaseIsStillRead() {
+        assertThat(RemoteRegion.fromBytes(HexFormat.of().parseHex("01" + "fedcba9876543210" + "0000000200000001")))
+                .isEqualTo(new RemoteRegion(0xfedcba9876543210L, (8L << 30) + 1));
     }
 
     @Test
     void everyHandleRoundTrips() {
         Random random = new Random(3);
         for (int round = 0; round < 1000; round++) {
-            RemoteRegion region = new RemoteRegion(random.nextLong(), random.nextLong() >>> 1);
+            RemoteRegion region = new RemoteRegion(random.nextLong(), random.nextLong() >>> 1, random.nextLong());
             assertThat(RemoteRegion.fromBytes(region.toBytes())).isEqualTo(region);
         }
     }

@@ -14,7 +14,6 @@ import dev.weft.Info;
 import dev.weft.MemoryRegion;
 import dev.weft.PassiveEndpoint;
 import dev.weft.RegionOptions;
-import dev.weft.RemoteRegion;
 import dev.weft.SharedReceiveQueue;
 import dev.weft.kit.link.SharedFiles;
 import dev.weft.kit.loop.EventLoop;
@@ -196,10 +195,10 @@ final class EngineDomain implements Domain {
             return whileOpen(() -> {
                 Counter given = options.writeCounter();
                 EngineCounter counter = given == null ? null : services.own(given, EngineCounter.class, "counter");
-                long key = services.regions.add(
-                        options.key(), new RegionTable.Entry(allocation, Rights.of(options.access()), counter));
                 return adopt(new EngineRegion(
-                        services, new RemoteRegion(key, allocation.memory().sizeBytes())));
+                        services,
+                        options.key(),
+                        new RegionTable.Entry(allocation, Rights.of(options.access()), counter)));
             });
         } catch (RuntimeException e) {
             if (allocation.shared() != null) {

@@ -47,6 +47,15 @@ public interface Transport extends AutoCloseable {
         return null;
     }
 
+    /**
+     * Learns of a region that is opening.
+     *
+     * @throws IOException to refuse it
+     */
+    default Pin pin(RegionMemory memory) throws IOException {
+        return Pin.NONE;
+    }
+
     /** Called after its links and listeners are closed. */
     @Override
     default void close() {}

@@ -57,6 +57,11 @@ public final class Windows {
         return new Windows(buffers, sizeBytes);
     }
 
+    /** The buffers, in order. One may go on beyond the size, with padding. */
+    public List<ByteBuffer> all() {
+        return List.of(buffers);
+    }
+
     /** The size. */
     public long sizeBytes() {
         return sizeBytes;

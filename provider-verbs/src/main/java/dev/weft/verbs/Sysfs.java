@@ -1,0 +1,187 @@
+package dev.weft.verbs;
+
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What the kernel says of RDMA devices, under a root directory. It loads no native code. Thread-safe. */
+final class Sysfs {
+    static final Sysfs SYSTEM = new Sysfs(Path.of("/"));
+
+    private static final Pattern RATE = Pattern.compile("([0-9]+(?:\\.[0-9]+)?) Gb/sec.*");
+    private static final Pattern MEMLOCK = Pattern.compile("(?m)^Max locked memory +([0-9]{1,18}) ");
+    private static final Pattern CAPABILITIES = Pattern.compile("(?m)^CapEff:\\s+([0-9a-f]{16})$");
+    private static final int CAP_IPC_LOCK = 14;
+    private static final Comparator<Port.Gid> BEST_FIRST = Comparator.comparing((Port.Gid gid) -> !gid.routable())
+            .thenComparing(gid -> gid.address().isLinkLocalAddress())
+            .thenComparing(gid -> !(gid.address() instanceof Inet4Address))
+            .thenComparingInt(Port.Gid::index);
+
+    private final Path root;
+    private final Path devices;
+
+    Sysfs(Path root) {
+        this.root = root;
+        devices = root.resolve("sys/class/infiniband");
+    }
+
+    List<String> devices() {
+        return names(devices);
+    }
+
+    /** The kernel driver of a card, or nothing for a device in software. */
+    String driver(String device) {
+        try {
+            return String.valueOf(Files.readSymbolicLink(devices.resolve(device).resolve("device/driver"))
+                    .getFileName());
+        } catch (IOException none) {
+            return "";
+        }
+    }
+
+    /** Whether the processor does the device's work: Soft-RoCE and Soft-iWARP, whatever they were named. */
+    boolean isEmulated(String device) {
+        Path directory = devices.resolve(device);
+        return Files.exists(directory.resolve("parent"))
+                || read(directory.resolve("node_desc")).equals("Software iWARP stack");
+    }
+
+    /** The file through which programs use the device, if the kernel offers one. */
+    Optional<Path> node(String device) {
+        Path nodes = root.resolve("sys/class/infiniband_verbs");
+        return names(nodes).stream()
+                .filter(node -> read(nodes.resolve(node).resolve("ibdev")).equals(device))
+                .findFirst()
+                .map(this::deviceFile);
+    }
+
+    Path deviceFile(String name) {
+        return root.resolve("dev/infiniband").resolve(name);
+    }
+
+    /** How many bytes this process may pin. */
+    long lockableBytes() {
+        Matcher capabilities = CAPABILITIES.matcher(read(root.resolve("proc/self/status")));
+        Matcher limit = MEMLOCK.matcher(read(root.resolve("proc/self/limits")));
+        boolean exempt =
+                capabilities.find() && (HexFormat.fromHexDigitsToLong(capabilities.group(1)) >> CAP_IPC_LOCK & 1) != 0;
+        return !exempt && limit.find() ? Long.parseLong(limit.group(1)) : Long.MAX_VALUE;
+    }
+
+    List<Port> ports(String device) {
+        return numbers(devices.resolve(device).resolve("ports"))
+                .map(number -> port(device, number))
+                .toList();
+    }
+
+    Optional<Port> port(String name) {
+        return devices().stream()
+                .flatMap(device -> ports(device).stream())
+                .filter(port -> port.name().equals(name))
+                .findFirst();
+    }
+
+    private Port port(String device, int number) {
+        Path directory = devices.resolve(device).resolve("ports/" + number);
+        Port.Layer layer = read(devices.resolve(device).resolve("node_type")).contains("RNIC")
+                ? Port.Layer.IWARP
+                : read(directory.resolve("link_layer")).equals("Ethernet") ? Port.Layer.ROCE : Port.Layer.INFINIBAND;
+        List<Port.Gid> gids = layer == Port.Layer.ROCE ? gids(directory) : List.of();
+        Set<String> interfaces = new LinkedHashSet<>();
+        gids.forEach(gid -> interfaces.add(read(directory.resolve("gid_attrs/ndevs/" + gid.index()))));
+        if (layer != Port.Layer.ROCE) {
+            interfaces.add(read(directory.resolve("gid_attrs/ndevs/0")));
+            interfaces.addAll(interfacesByHardwareAddress(read(directory.resolve("gids/0")), layer));
+        }
+        interfaces.remove("");
+        Matcher rate = RATE.matcher(read(directory.resolve("rate")));
+        String lid = read(directory.resolve("lid"));
+        return new Port(
+                device,
+                number,
+                number == 1 ? device : device + ":" + number,
+                layer,
+                read(directory.resolve("state")).replaceFirst("^[0-9]+: ", ""),
+                rate.matches() ? Math.round(1000 * Double.parseDouble(rate.group(1))) : 0,
+                lid.matches("0x[0-9a-f]{1,4}") ? Integer.decode(lid) : 0,
+                List.copyOf(interfaces),
+                gids);
+    }
+
+    // An IPoIB interface's address ends in its port's GUID, and an iWARP port's GID starts with its interface's.
+    private List<String> interfacesByHardwareAddress(String gid, Port.Layer layer) {
+        String digits = gid.replace(":", "");
+        Path net = root.resolve("sys/class/net");
+        return names(net).stream()
+                .filter(name -> {
+                    String address = read(net.resolve(name).resolve("address")).replace(":", "");
+                    return digits.length() == 32
+                            && (layer == Port.Layer.IWARP
+                                    ? address.length() == 12 && !address.matches("0+") && digits.startsWith(address)
+                                    : address.length() == 40 && address.endsWith(digits.substring(16)));
+                })
+                .toList();
+    }
+
+    private static List<Port.Gid> gids(Path port) {
+        List<Port.Gid> gids = new ArrayList<>();
+        for (int index : numbers(port.resolve("gids")).toList()) {
+            // Unused entries are zeros, or the link-local prefix alone.
+            String digits = read(port.resolve("gids/" + index)).replace(":", "");
+            if (digits.matches("[0-9a-f]{32}") && !digits.matches("(0000|fe80)0+")) {
+                gids.add(new Port.Gid(
+                        index,
+                        ipAddress(HexFormat.of().parseHex(digits)),
+                        read(port.resolve("gid_attrs/types/" + index)).contains("v2")));
+            }
+        }
+        return gids.stream().sorted(BEST_FIRST).toList();
+    }
+
+    /** Of 4 or 16 bytes. An IPv4 address that is mapped into IPv6 comes out as IPv4. */
+    static InetAddress ipAddress(byte[] bytes) {
+        try {
+            return InetAddress.getByAddress(bytes);
+        } catch (IOException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
+
+    private static Stream<Integer> numbers(Path directory) {
+        return names(directory).stream()
+                .filter(name -> name.matches("[0-9]{1,9}"))
+                .map(Integer::valueOf)
+                .sorted();
+    }
+
+    private static List<String> names(Path directory) {
+        try (Stream<Path> entries = Files.list(directory)) {
+            return entries.map(entry -> String.valueOf(entry.getFileName()))
+                    .sorted()
+                    .toList();
+        } catch (IOException absent) {
+            return List.of();
+        }
+    }
+
+    /** Nothing if the attribute is absent, or its driver has no value for it. */
+    private static String read(Path file) {
+        try {
+            return Files.readString(file).strip();
+        } catch (IOException absent) {
+            return "";
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.weft.verbs;
+
+import dev.weft.EndpointType;
+import dev.weft.Hints;
+import dev.weft.Offer;
+import dev.weft.tests.ConformanceKit;
+import java.time.Duration;
+
+/** The conformance kit on a device of the virtual machine. */
+abstract class KitIT extends ConformanceKit {
+    private final String device;
+
+    KitIT(String device) {
+        this.device = device;
+    }
+
+    @Override
+    protected Hints hints() {
+        return Guest.hints(Hints.any(), device);
+    }
+
+    @Override
+    protected boolean isRaw(Offer offer) {
+        return offer.type() == EndpointType.MSG;
+    }
+
+    @Override
+    protected Duration patience() {
+        return Guest.PATIENCE;
+    }
+}

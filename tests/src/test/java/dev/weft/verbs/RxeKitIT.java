@@ -1,0 +1,7 @@
+package dev.weft.verbs;
+
+class RxeKitIT extends KitIT {
+    RxeKitIT() {
+        super(Guest.RXE);
+    }
+}

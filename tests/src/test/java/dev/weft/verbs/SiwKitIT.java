@@ -1,0 +1,7 @@
+package dev.weft.verbs;
+
+class SiwKitIT extends KitIT {
+    SiwKitIT() {
+        super(Guest.SIW);
+    }
+}
