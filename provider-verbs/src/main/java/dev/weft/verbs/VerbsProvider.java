@@ -82,7 +82,7 @@ public final class VerbsProvider extends TransportProvider {
         String name = info.offer().device().domain();
         try {
             Port port = Sysfs.SYSTEM.port(name).orElseThrow(() -> new IOException("it is no longer there"));
-            return new VerbsTransport(
+            return new RdmTransport(
                     info, reactor, new Context(port, info.offer().device().source(), reactor));
         } catch (IOException e) {
             throw new FabricException("cannot open " + name + ": " + e.getMessage(), e);

@@ -4,6 +4,7 @@ import static dev.weft.tests.fuzz.Target.check;
 import static dev.weft.tests.fuzz.Target.number;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
+import dev.weft.Receiver;
 import dev.weft.kit.link.Link;
 import dev.weft.udp.protocol.Connection;
 import dev.weft.udp.protocol.Limits;

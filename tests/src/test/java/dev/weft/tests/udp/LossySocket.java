@@ -1,5 +1,6 @@
 package dev.weft.tests.udp;
 
+import dev.weft.Receiver;
 import dev.weft.udp.socket.PacketSocket;
 import java.io.IOException;
 import java.net.InetSocketAddress;
