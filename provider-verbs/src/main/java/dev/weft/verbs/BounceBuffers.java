@@ -16,30 +16,39 @@ final class BounceBuffers implements AutoCloseable {
     private final ArrayDeque<Slots.Slot> free = new ArrayDeque<>();
     private final Consumer<Slots.Slot> addFree = free::push;
     private final List<RcLink> waiting = new ArrayList<>();
+    private final Registration probeSink;
     private boolean canGrow = true;
 
-    BounceBuffers(Context context, int slotBytes) throws IOException {
-        slots = new Slots(context, slotBytes);
-        slots.add(STEP, addFree);
+    /** How many all lanes have together. */
+    int heldByLanes;
+
+    BounceBuffers(Context context, int slotBytes, boolean allowsRdma) throws IOException {
+        slots = new Slots(context, slotBytes, allowsRdma ? context.port.readSinkAccess() : Abi.IBV_ACCESS_LOCAL_WRITE);
+        probeSink = Registration.allocate(context, 1, context.port.readSinkAccess());
+        try {
+            slots.add(STEP, addFree);
+        } catch (IOException e) {
+            probeSink.close();
+            throw e;
+        }
     }
 
     /**
      * A buffer; or null, and then the link is woken when one comes back.
      *
-     * @param held how many the taker has already: none gets more than half, so a long transfer leaves others room
+     * @param held how many the link has already, or all lanes: neither gets more than half, so that a long transfer or a
+     *     dead peer leaves others room
      */
     Slots.@Nullable Slot take(RcLink link, int held) {
         if (canGrow && (free.isEmpty() || held >= slots.count() / 2)) {
             canGrow = slots.addIfSpare(STEP, addFree) && slots.count() < MAX_COUNT;
         }
-        if (held >= slots.count() / 2) {
-            return null; // Its own completions wake it.
-        }
-        if (free.isEmpty() && !link.awaitsBuffer) {
+        Slots.Slot slot = held < slots.count() / 2 ? free.poll() : null;
+        if (slot == null && !link.awaitsBuffer) {
             link.awaitsBuffer = true;
             waiting.add(link);
         }
-        return free.poll();
+        return slot;
     }
 
     void giveBack(Slots.Slot slot) {
@@ -53,14 +62,16 @@ final class BounceBuffers implements AutoCloseable {
 
     /** Appends a request that moves nothing, and that completes once the peer's device has all that came before it. */
     void addProbe(SendChain chain, long id) {
-        Slots.Slot any = slots.get(0);
+
         // On iWARP a write completes when it has left, and only a read is answered.
         int opcode = chain.context.port.isIwarp() ? Abi.IBV_WR_RDMA_READ : Abi.IBV_WR_RDMA_WRITE;
-        chain.add(id, opcode, any.address, 0, any.lkey, Abi.IBV_SEND_SIGNALED).remote(0, 0);
+        chain.add(id, opcode, probeSink.address(), 0, probeSink.lkey(), Abi.IBV_SEND_SIGNALED)
+                .remote(0, 0);
     }
 
     @Override
     public void close() {
         slots.close();
+        probeSink.close();
     }
 }

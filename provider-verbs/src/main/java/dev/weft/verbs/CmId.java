@@ -2,7 +2,6 @@ package dev.weft.verbs;
 
 import dev.weft.Address;
 import dev.weft.verbs.Abi.ConnParam;
-import dev.weft.verbs.Abi.Id;
 import java.io.IOException;
 import java.util.function.Consumer;
 
@@ -55,15 +54,15 @@ final class CmId implements AutoCloseable {
     }
 
     long verbs() {
-        return Libc.pointerAt(pointer + Id.VERBS);
+        return Libc.pointerAt(pointer + Abi.Id.VERBS);
     }
 
     Address localAddress() {
-        return channel.addressAt(pointer + Id.ROUTE__ADDR__SRC_ADDR);
+        return channel.addressAt(pointer + Abi.Id.ROUTE__ADDR__SRC_ADDR);
     }
 
     Address remoteAddress() {
-        return channel.addressAt(pointer + Id.ROUTE__ADDR__DST_ADDR);
+        return channel.addressAt(pointer + Abi.Id.ROUTE__ADDR__DST_ADDR);
     }
 
     void bind(Address address) throws IOException {
@@ -83,7 +82,7 @@ final class CmId implements AutoCloseable {
 
     /** Returns the queue pair, or 0 with {@code errno}. */
     long createQp(long pd, long attributes) {
-        return Cma.rdma_create_qp(pointer, pd, attributes) == 0 ? Libc.pointerAt(pointer + Id.QP) : 0;
+        return Cma.rdma_create_qp(pointer, pd, attributes) == 0 ? Libc.pointerAt(pointer + Abi.Id.QP) : 0;
     }
 
     void destroyQp() {

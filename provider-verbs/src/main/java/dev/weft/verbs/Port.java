@@ -53,6 +53,11 @@ record Port(
         return layer == Layer.IWARP;
     }
 
+    /** The {@code IBV_ACCESS} flags of a buffer that a read fills. On iWARP its answer is a write. */
+    int readSinkAccess() {
+        return Abi.IBV_ACCESS_LOCAL_WRITE | (isIwarp() ? Abi.IBV_ACCESS_REMOTE_WRITE : 0);
+    }
+
     /** The entry to send from as this address, or with null as any. */
     @Nullable
     Gid gidFor(@Nullable InetAddress address) {

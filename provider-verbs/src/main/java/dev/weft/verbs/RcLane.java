@@ -52,7 +52,10 @@ final class RcLane {
     private long completed;
     private long arrivedBytes;
     private int bytesInFlight;
-    private int heldSlots;
+    private int latestKey;
+
+    /** The number after that of the latest write. */
+    private long writesEnd;
 
     RcLane(RdmTransport transport, RcLink link, Address listener, long token) {
         this.transport = transport;
@@ -111,15 +114,20 @@ final class RcLane {
                 || bytesInFlight >= MAX_BYTES_IN_FLIGHT) {
             return 0;
         }
-        Registration direct = transport.regions.find(buffer, offset, length, writes ? 0 : Abi.IBV_ACCESS_LOCAL_WRITE);
-        Slots.Slot slot = direct == null ? transport.bounce.take(link, heldSlots) : null;
+        // iWARP does not tell which request was refused, and a write that arrived must not be repeated by frames.
+        if (rkey != latestKey && completed < writesEnd && transport.context.port.isIwarp()) {
+            return 0;
+        }
+        Registration direct =
+                transport.regions.find(buffer, offset, length, writes ? 0 : transport.context.port.readSinkAccess());
+        Slots.Slot slot = direct == null ? transport.bounce.take(link, transport.bounce.heldByLanes) : null;
         int opcode = writes ? Abi.IBV_WR_RDMA_WRITE : Abi.IBV_WR_RDMA_READ;
         int bytes = Math.min(length, direct == null ? transport.slotBytes : transport.context.limits.messageBytes());
         int flags = writes && bytes <= qp.inlineBytes ? Abi.IBV_SEND_INLINE : 0;
         if (direct != null) {
             chain.add(added, opcode, transport.regions.addressOf(buffer) + offset, bytes, direct.lkey(), flags);
         } else if (slot != null) {
-            heldSlots++;
+            transport.bounce.heldByLanes++;
             if (writes) {
                 slot.bytes.put(0, RcMemory.reaching(buffer, offset + bytes), offset, bytes);
             }
@@ -135,6 +143,8 @@ final class RcLane {
         piece.buffer = buffer;
         piece.offset = offset;
         bytesInFlight += bytes;
+        latestKey = rkey;
+        writesEnd = writes ? added : writesEnd;
         return bytes;
     }
 
@@ -161,15 +171,23 @@ final class RcLane {
                 if (status == Abi.IBV_WC_SUCCESS) {
                     arrivedUpTo(queue.id(i) + 1);
                 } else {
-                    // The peer applied all before the request that it refused, and a write must not be applied twice.
-                    if (status == Abi.IBV_WC_REM_ACCESS_ERR && !transport.context.port.isIwarp()) {
-                        arrivedUpTo(queue.id(i));
+                    if (!transport.context.port.isIwarp()) {
+                        failedAt(queue, i);
                     }
                     fail();
                 }
             }
         } catch (IOException e) {
             fail();
+        }
+    }
+
+    // All before the first error has arrived. Only a refusal is sure to have stopped the rest, which is then sent anew.
+    private void failedAt(Cq queue, int index) {
+        arrivedUpTo(queue.id(index));
+        int status = queue.status(index);
+        if (status != Abi.IBV_WC_REM_ACCESS_ERR && status != Abi.IBV_WC_WR_FLUSH_ERR) {
+            link.fail(new IOException("the device reports: " + queue.describeStatus(index)));
         }
     }
 
@@ -189,7 +207,7 @@ final class RcLane {
 
     private void release(Piece piece) {
         if (piece.slot != null) {
-            heldSlots--;
+            transport.bounce.heldByLanes--;
             transport.bounce.giveBack(piece.slot);
         }
         bytesInFlight -= piece.length;

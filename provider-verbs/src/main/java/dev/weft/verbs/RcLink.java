@@ -30,7 +30,7 @@ final class RcLink implements Link {
     private final RcCredits credits = new RcCredits();
     private final ArrayDeque<Slots.Slot> input = new ArrayDeque<>();
     private final Reactor.Timer surrender;
-    private final Runnable callBack = this::callBack;
+    private final Runnable announce = this::announce;
     private Runnable onReady = () -> {};
     private @Nullable CmId id;
     private @Nullable Queues queues;
@@ -44,7 +44,7 @@ final class RcLink implements Link {
     private boolean closed;
     private boolean resting;
     private boolean hasNews;
-    private boolean callBackDue;
+    private boolean announcementDue;
 
     private record Queues(RcPool pool, Qp qp, RcOutput output) {}
 
@@ -141,14 +141,14 @@ final class RcLink implements Link {
     /** Notes that there may be something to do. The callback runs later, since it may close the link. */
     void wake() {
         hasNews = true;
-        if (resting && !callBackDue) {
-            callBackDue = true;
-            transport.reactor.defer(callBack);
+        if (resting && !announcementDue) {
+            announcementDue = true;
+            transport.reactor.defer(announce);
         }
     }
 
-    private void callBack() {
-        callBackDue = false;
+    private void announce() {
+        announcementDue = false;
         onReady.run();
     }
 
@@ -163,6 +163,9 @@ final class RcLink implements Link {
         RcPool pool = requireNonNull(queues).pool();
         long header = slot.bytes.getLong(0);
         try {
+            if (failure instanceof ProtocolException earlier) {
+                throw earlier; // What follows a dropped message would be misread.
+            }
             if (length < RcCredits.HEADER_BYTES) {
                 throw new ProtocolException("the peer sent a message with no header");
             }

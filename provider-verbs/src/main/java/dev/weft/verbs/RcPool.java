@@ -33,7 +33,7 @@ final class RcPool implements AutoCloseable {
 
     RcPool(Context context, int slotBytes) throws IOException {
         this.context = context;
-        slots = new Slots(context, slotBytes);
+        slots = new Slots(context, slotBytes, Abi.IBV_ACCESS_LOCAL_WRITE);
         spent = new ReceiveChain(context, Cq.BATCH);
         cq = new Cq(context, DEPTH + MAX_LINKS * SEND_DEPTH, this::notified, this::fail);
         try {

@@ -8,7 +8,9 @@ import dev.weft.Info;
 import dev.weft.Settings;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.link.Listener;
+import dev.weft.kit.link.Pin;
 import dev.weft.kit.link.Reactor;
+import dev.weft.kit.link.RegionMemory;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.SecureRandom;
@@ -37,7 +39,7 @@ final class RdmTransport extends VerbsTransport {
     RdmTransport(Info info, Reactor reactor, Context context) throws IOException {
         super(info, reactor, context);
         try {
-            bounce = new BounceBuffers(context, slotBytes);
+            bounce = new BounceBuffers(context, slotBytes, allowsRdma());
         } catch (IOException e) {
             context.close();
             throw e;
@@ -140,6 +142,21 @@ final class RdmTransport extends VerbsTransport {
             link.close();
             throw e;
         }
+    }
+
+    /** A transfer from a slice of a closing region goes on, so its key must not vanish while the device has it. */
+    @Override
+    public Pin pin(RegionMemory memory) throws IOException {
+        Pin region = super.pin(memory);
+        return () -> {
+            for (RcLink link : links.values()) {
+                RcMemory rdma = link.rdma();
+                if (rdma != null) {
+                    rdma.settle();
+                }
+            }
+            region.close();
+        };
     }
 
     RcPool poolWithRoom() throws IOException {

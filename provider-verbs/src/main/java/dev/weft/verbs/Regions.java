@@ -8,12 +8,18 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /** A domain's open regions by address. Each window of one is registered on first need, and tried only once. */
 final class Regions {
+    private static final int MAX_RETIRED_KEYS = 1024;
+
     private final Context context;
+    private final Set<Integer> retiredKeys = new LinkedHashSet<>();
     private final List<Window> byAddress = new ArrayList<>();
     private @Nullable ByteBuffer latestBuffer;
     private long latestAddress;
@@ -31,43 +37,68 @@ final class Regions {
         final int access;
 
         private final ByteBuffer bytes;
-        private @Nullable Registration registration;
-        private boolean tried;
+
+        /** With the region's rights for peers, which a region that is only a local buffer does not get. */
+        private @Nullable Registration shared;
+
+        private @Nullable Registration local;
+        private boolean refused;
 
         private Window(ByteBuffer bytes, int length, RegionMemory memory) {
             this.bytes = bytes;
             address = NativeFunction.addressOf(bytes);
             this.length = length;
-            boolean atomic = memory.remoteRead() && memory.remoteWrite() && context.limits.hasAtomics();
             access = (bytes.isReadOnly() ? 0 : Abi.IBV_ACCESS_LOCAL_WRITE)
                     | (memory.remoteRead() ? Abi.IBV_ACCESS_REMOTE_READ : 0)
-                    | (memory.remoteWrite() ? Abi.IBV_ACCESS_REMOTE_WRITE : 0)
-                    | (atomic ? Abi.IBV_ACCESS_REMOTE_ATOMIC : 0);
+                    | (memory.remoteWrite() ? Abi.IBV_ACCESS_REMOTE_WRITE : 0);
         }
 
-        /** Null if the device or the locked-memory limit refuses. */
-        @Nullable
-        Registration registration() {
+        /** Null if the device or the locked-memory limit refuses. The bytes can still be copied. */
+        private @Nullable Registration registration(boolean forPeers) {
+            Registration known = shared != null || forPeers ? shared : local;
+            if (known != null || refused || !Registration.canSpare(length)) {
+                return known;
+            }
             try {
-                return tried || !Registration.canSpare(length) ? registration : register();
-            } catch (IOException refused) {
-                return null; // The bytes can still be copied.
+                if (forPeers) {
+                    return share(access);
+                }
+                local = new Registration(context, bytes, length, access & Abi.IBV_ACCESS_LOCAL_WRITE);
+                return local;
+            } catch (IOException e) {
+                refused = true;
+                return null;
             }
         }
 
-        private Registration register() throws IOException {
-            tried = true;
-            registration = new Registration(context, bytes, length, access);
-            return registration;
+        // A peer may yet use a closed region's key. Holding such a key makes the device choose another.
+        private Registration share(int flags) throws IOException {
+            List<Registration> reused = new ArrayList<>();
+            try {
+                Registration fresh = new Registration(context, bytes, length, flags);
+                while (retiredKeys.contains(fresh.rkey())) {
+                    reused.add(fresh);
+                    fresh = new Registration(context, bytes, length, flags);
+                }
+                shared = fresh;
+                return fresh;
+            } finally {
+                reused.forEach(Registration::close);
+            }
         }
 
         private void close() {
             byAddress.remove(this);
-            tried = true;
-            if (registration != null) {
-                registration.close();
-                registration = null;
+            if (shared != null) {
+                retiredKeys.add(shared.rkey());
+                if (retiredKeys.size() > MAX_RETIRED_KEYS) {
+                    retiredKeys.remove(retiredKeys.iterator().next());
+                }
             }
+            CloseHelper.closeAll(shared, local);
+            shared = null;
+            local = null;
+            refused = true;
         }
     }
 
@@ -116,8 +147,9 @@ final class Regions {
         try {
             if (!region.windows.isEmpty()) {
                 Window window = region.windows.get(0);
-                region.handle = new RemoteRegion(
-                        Integer.toUnsignedLong(window.register().rkey()), window.length, window.address);
+                boolean atomic = memory.remoteRead() && memory.remoteWrite() && context.limits.hasAtomics();
+                Registration shared = window.share(window.access | (atomic ? Abi.IBV_ACCESS_REMOTE_ATOMIC : 0));
+                region.handle = new RemoteRegion(Integer.toUnsignedLong(shared.rkey()), window.length, window.address);
             }
             return region;
         } catch (IOException e) {
@@ -134,7 +166,9 @@ final class Regions {
     @Nullable
     Registration find(ByteBuffer buffer, int offset, int length, int access) {
         Window window = windowOf(buffer, offset, length);
-        return window != null && (access & ~window.access) == 0 ? window.registration() : null;
+        return window != null && (access & ~window.access) == 0
+                ? window.registration((access & Abi.IBV_ACCESS_REMOTE_WRITE) != 0)
+                : null;
     }
 
     boolean covers(ByteBuffer buffer, int offset, int length) {
@@ -148,7 +182,7 @@ final class Regions {
         return byAddress.stream()
                 .filter(window -> window.bytes == windowBytes)
                 .findFirst()
-                .map(Window::registration)
+                .map(window -> window.registration(true))
                 .orElse(null);
     }
 

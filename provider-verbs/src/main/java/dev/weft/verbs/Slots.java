@@ -37,10 +37,12 @@ final class Slots implements AutoCloseable {
 
     final int slotBytes;
     private final Context context;
+    private final int access;
     private final List<Registration> slabs = new ArrayList<>();
     private final List<Slot> all = new ArrayList<>();
 
-    Slots(Context context, int slotBytes) {
+    Slots(Context context, int slotBytes, int access) {
+        this.access = access;
         this.context = context;
         this.slotBytes = slotBytes;
     }
@@ -59,7 +61,7 @@ final class Slots implements AutoCloseable {
     }
 
     void add(int count, Consumer<Slot> taker) throws IOException {
-        Registration slab = Registration.allocate(context, count * slotBytes, Abi.IBV_ACCESS_LOCAL_WRITE);
+        Registration slab = Registration.allocate(context, count * slotBytes, access);
         slabs.add(slab);
         for (int i = 0; i < count; i++) {
             Slot slot = new Slot(all.size(), slab, i * slotBytes, slotBytes);

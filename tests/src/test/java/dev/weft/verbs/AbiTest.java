@@ -37,7 +37,8 @@ class AbiTest {
         Files.writeString(
                 directory.resolve("probe.c"),
                 ours.keySet().stream()
-                        .map(expression -> "printf(\"%s=%ld\\n\", \"" + expression + "\", (long) " + expression + ");\n")
+                        .map(expression ->
+                                "printf(\"%s=%ld\\n\", \"" + expression + "\", (long) " + expression + ");\n")
                         .collect(Collectors.joining("", HEADERS + "int main(void) {\n", "}\n")));
         run(directory, "gcc", "-o", "probe", "probe.c");
         assertThat(run(directory, "./probe").lines())
@@ -59,7 +60,8 @@ class AbiTest {
         }
         for (Class<?> layout : Abi.class.getDeclaredClasses()) {
             for (Field field : layout.getDeclaredFields()) {
-                String struct = "struct " + layout.getAnnotation(Abi.Struct.class).value();
+                String struct =
+                        "struct " + layout.getAnnotation(Abi.Struct.class).value();
                 String member = field.getName().toLowerCase(Locale.ROOT).replace("__", ".");
                 values.put(
                         member.equals("bytes") ? "sizeof(" + struct + ")" : "offsetof(" + struct + ", " + member + ")",

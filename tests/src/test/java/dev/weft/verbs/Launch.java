@@ -28,7 +28,8 @@ final class Launch implements TestExecutionListener {
         LauncherFactory.create()
                 .execute(
                         LauncherDiscoveryRequestBuilder.request()
-                                .selectors(Arrays.stream(names).map(Launch::select).toList())
+                                .selectors(
+                                        Arrays.stream(names).map(Launch::select).toList())
                                 .build(),
                         results);
         System.out.printf(

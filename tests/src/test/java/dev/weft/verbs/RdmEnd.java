@@ -2,14 +2,12 @@ package dev.weft.verbs;
 
 import dev.weft.Access;
 import dev.weft.CompletionHandler;
+import dev.weft.Domain;
 import dev.weft.Endpoint;
 import dev.weft.EndpointType;
 import dev.weft.Fabrics;
-import dev.weft.Domain;
-import dev.weft.Info;
-import java.util.Map;
-import java.util.HashMap;
 import dev.weft.Hints;
+import dev.weft.Info;
 import dev.weft.MemoryRegion;
 import dev.weft.Peer;
 import dev.weft.Progress;
@@ -18,6 +16,8 @@ import dev.weft.Status;
 import dev.weft.Threading;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.agrona.CloseHelper;
 
@@ -25,7 +25,7 @@ import org.agrona.CloseHelper;
 final class RdmEnd implements AutoCloseable {
     private static final Map<Hints, Info> FOUND = new HashMap<>();
 
-final Endpoint endpoint;
+    final Endpoint endpoint;
     final ArrayDeque<Status> ended = new ArrayDeque<>(256);
     private final CompletionHandler note = completion -> ended.add(completion.status());
 
@@ -34,9 +34,15 @@ final Endpoint endpoint;
     }
 
     RdmEnd(String device, Hints hints) {
-        Hints manual = Guest.hints(hints, device).threading(Threading.DOMAIN).progress(Progress.MANUAL).set(Settings.LINGER, Duration.ZERO);
-Domain domain = FOUND.computeIfAbsent(manual, wanted -> Fabrics.discover(wanted).best()).openFabric().openDomain();
-endpoint = domain.openEndpoint(domain.openCompletionQueue());
+        Hints manual = Guest.hints(hints, device)
+                .threading(Threading.DOMAIN)
+                .progress(Progress.MANUAL)
+                .set(Settings.LINGER, Duration.ZERO);
+        Domain domain = FOUND.computeIfAbsent(
+                        manual, wanted -> Fabrics.discover(wanted).best())
+                .openFabric()
+                .openDomain();
+        endpoint = domain.openEndpoint(domain.openCompletionQueue());
     }
 
     static void pollUntil(BooleanSupplier condition, RdmEnd... polled) {

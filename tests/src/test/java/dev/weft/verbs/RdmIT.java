@@ -3,7 +3,6 @@ package dev.weft.verbs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
-import java.lang.management.ManagementFactory;
 import dev.weft.Access;
 import dev.weft.EndpointType;
 import dev.weft.Hints;
@@ -13,6 +12,7 @@ import dev.weft.Peer;
 import dev.weft.RemoteRegion;
 import dev.weft.SharedKey;
 import dev.weft.Status;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Random;
@@ -86,9 +86,42 @@ class RdmIT {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {Guest.RXE, Guest.SIW})
+    void aWriteBeforeOneThatIsRefusedIsNotAppliedAgain(String device) {
+        try (RdmEnd from = new RdmEnd(device);
+                RdmEnd to = new RdmEnd(device)) {
+            MemoryRegion kept = to.region(8, Access.values());
+            MemoryRegion closed = to.region(8, Access.values());
+            meet(from, to, kept.remote());
+            meet(from, to, closed.remote());
+            closed.close();
+            ByteBuffer word = kept.buffer(0, 8);
+            ByteBuffer ones = ByteBuffer.allocate(8).putLong(0, -1);
+
+            // The first leaves at once, and the others in one chain.
+            from.endpoint.rma().write(from.peer(to), kept.remote(), 0, ByteBuffer.allocate(8), null);
+            from.endpoint.rma().write(from.peer(to), kept.remote(), 0, ones, null);
+            from.endpoint.rma().write(from.peer(to), closed.remote(), 0, ones, null);
+            RdmEnd.pollUntil(() -> word.getLong(0) == -1, from);
+            word.putLong(0, 5);
+
+            assertThat(List.of(from.next(to), from.next(to), from.next(to)))
+                    .containsExactly(Status.OK, Status.OK, Status.BAD_KEY);
+            assertThat(word.getLong(0)).isEqualTo(5);
+        }
+    }
+
     /** The end whose buffer is opened is not polled while the bytes move: the sender's if it is in a region. */
     @ParameterizedTest
-    @CsvSource({"rxe0,true,true", "rxe0,true,false", "rxe0,false,true", "siw0,true,true", "siw0,true,false", "siw0,false,true"})
+    @CsvSource({
+        "rxe0,true,true",
+        "rxe0,true,false",
+        "rxe0,false,true",
+        "siw0,true,true",
+        "siw0,true,false",
+        "siw0,false,true"
+    })
     void aLargeMessageMovesByRdmaIfEitherBufferIsInARegion(String device, boolean fromRegion, boolean toRegion) {
         try (RdmEnd from = new RdmEnd(device);
                 RdmEnd to = new RdmEnd(device)) {
@@ -126,8 +159,7 @@ class RdmIT {
             Peer peer = from.peer(to);
             ByteBuffer message = ByteBuffer.allocateDirect(8);
             stream(from, to, peer, message, 20);
-            ThreadMXBean threads =
-                    (ThreadMXBean) ManagementFactory.getThreadMXBean();
+            ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
             long calls = -AsyncEvents.nativeCallsOfOpenContexts();
             long bytes = -threads.getCurrentThreadAllocatedBytes();
 
@@ -135,7 +167,8 @@ class RdmIT {
 
             bytes += threads.getCurrentThreadAllocatedBytes();
             calls += AsyncEvents.nativeCallsOfOpenContexts();
-            System.out.printf("  %s RDM: %.3f native calls and %.2f B a message%n", device, calls / messages, bytes / messages);
+            System.out.printf(
+                    "  %s RDM: %.3f native calls and %.2f B a message%n", device, calls / messages, bytes / messages);
             assertThat(calls / messages).isLessThan(0.25);
             assertThat(bytes / messages).isLessThan(1);
         }

@@ -42,7 +42,8 @@ final class Orders {
                 .putInt(20, job.checked() ? 1 : 0);
         talk.send(out, 0, BYTES, TAG);
         receive();
-        return new Ready(new RemoteRegion(in.getLong(0), in.getLong(8), in.getLong(24)), in.getLong(16) + Timing.compileMs());
+        return new Ready(
+                new RemoteRegion(in.getLong(0), in.getLong(8), in.getLong(24)), in.getLong(16) + Timing.compileMs());
     }
 
     /** Tells the server that no order follows. */
@@ -63,7 +64,14 @@ final class Orders {
     }
 
     void answer(RemoteRegion region) {
-        talk.send(out.putLong(0, region.key()).putLong(8, region.sizeBytes()).putLong(16, Timing.compileMs()).putLong(24, region.base()), 0, BYTES, TAG);
+        talk.send(
+                out.putLong(0, region.key())
+                        .putLong(8, region.sizeBytes())
+                        .putLong(16, Timing.compileMs())
+                        .putLong(24, region.base()),
+                0,
+                BYTES,
+                TAG);
     }
 
     private void receive() {

@@ -9,6 +9,7 @@ import dev.weft.kit.wire.Frame;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Inbound implements Link.Reader {
     private static final int MIN_BULK_BYTES = 32 * 1024;
+
+    /** The most that a peer's header can take on either wire. */
+    private static final int MAX_HEADER_BYTES = 256;
 
     final Deliveries deliveries;
     final RemoteAccess remoteAccess;
@@ -30,6 +34,10 @@ final class Inbound implements Link.Reader {
     private final Cursor nowhere = new Cursor();
 
     private final @Nullable MessageRuns runs;
+    /** The start of a header that the link's bytes ended in. */
+    private @Nullable ByteBuffer cutHeader;
+
+    private int cutBytes;
     private Cursor sink = nowhere;
     private int payloadLeft;
     private long messagesStarted;
@@ -62,7 +70,7 @@ final class Inbound implements Link.Reader {
     }
 
     boolean isBetweenFrames() {
-        return payloadLeft == 0 && !stalled;
+        return (payloadLeft | cutBytes) == 0 && !stalled;
     }
 
     /** Reads a bounded amount, and returns whether there was any. */
@@ -98,14 +106,8 @@ final class Inbound implements Link.Reader {
     public int read(ByteBuffer in, int offset, int length) throws ProtocolException {
         int taken = 0;
         while (taken < length && !stalled && !heardGoodbye) {
-            int bytes = payloadLeft == 0 && runs != null ? runs.deliver(in, offset + taken, length - taken) : 0;
-            if (bytes == 0) {
-                bytes = step(in, offset + taken, length - taken);
-            }
-            if (bytes == 0) {
-                break;
-            }
-            taken += bytes;
+            int bytes = runs != null && isBetweenFrames() ? runs.deliver(in, offset + taken, length - taken) : 0;
+            taken += bytes > 0 ? bytes : step(in, offset + taken, length - taken);
         }
         return taken;
     }
@@ -125,11 +127,32 @@ final class Inbound implements Link.Reader {
             received(bytes);
             return bytes;
         }
-        int headerBytes = codec.decode(in, at, available, frame);
-        if (headerBytes > 0) {
-            start();
+        int headerBytes = cutBytes == 0 ? codec.decode(in, at, available, frame) : 0;
+        if (headerBytes == 0) {
+            return continueHeader(in, at, available);
         }
+        start();
         return headerBytes;
+    }
+
+    // Leaving the bytes with a link that keeps frames whole would have it offer them for ever.
+    private int continueHeader(ByteBuffer in, int at, int available) throws ProtocolException {
+        if (cutHeader == null) {
+            cutHeader = ByteBuffer.allocate(MAX_HEADER_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        }
+        int before = cutBytes;
+        cutBytes += Math.min(available, MAX_HEADER_BYTES - before);
+        cutHeader.put(before, in, at, cutBytes - before);
+        int headerBytes = codec.decode(cutHeader, 0, cutBytes, frame);
+        if (headerBytes == 0 && cutBytes == MAX_HEADER_BYTES) {
+            throw new ProtocolException("the peer sent a header of more than " + MAX_HEADER_BYTES + " bytes");
+        }
+        if (headerBytes == 0) {
+            return cutBytes - before;
+        }
+        cutBytes = 0;
+        start();
+        return headerBytes - before;
     }
 
     private void received(int bytes) throws ProtocolException {
