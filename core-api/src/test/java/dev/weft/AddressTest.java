@@ -59,6 +59,11 @@ class AddressTest {
     }
 
     @Test
+    void aHostHoldsNoSpaceThatParsingWouldStrip() {
+        assertThatIllegalArgumentException().isThrownBy(() -> new Address("shm", "name" + (char) 0x2000, -1));
+    }
+
+    @Test
     void everyAddressThatCanBeMadeRoundTripsThroughText() {
         Random random = new Random(1);
         String alphabet = "aZ09.-_:%/@#é";

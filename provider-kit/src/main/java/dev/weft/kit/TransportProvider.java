@@ -1,5 +1,6 @@
 package dev.weft.kit;
 
+import dev.weft.AddressFormat;
 import dev.weft.Capability;
 import dev.weft.Device;
 import dev.weft.EndpointType;
@@ -71,6 +72,9 @@ public abstract class TransportProvider implements Provider {
         }
         if (reachesOtherHosts) {
             capabilities.add(Capability.REMOTE_COMM);
+        }
+        if (reachesOtherHosts && device.addressFormat() == AddressFormat.NAME) {
+            capabilities.remove(Capability.TLS); // Its addresses name no host that a certificate could be for.
         }
         int maxMessageBytes = type == EndpointType.DGRAM ? Codec.EAGER_BYTES : Integer.MAX_VALUE;
         return new Offer(

@@ -61,7 +61,7 @@ final class Doorway implements Answering.Owner {
                         .toList();
         listener = requireNonNull(
                 services.bind(address, () -> services.transport.listen(address, settings, this::answer)));
-        own = new OwnAddresses(listener.address(), listener.boundAddress(), forwarded);
+        own = new OwnAddresses(listener.address(), listener.boundAddress(), forwarded, System.nanoTime());
     }
 
     /** The decider must {@link #settle} each request before it accepts or refuses it. */

@@ -2,9 +2,7 @@ package dev.weft.kit.engine;
 
 import dev.weft.Address;
 import dev.weft.AddressFormat;
-import dev.weft.Capability;
 import dev.weft.FabricException;
-import dev.weft.Offer;
 import dev.weft.kit.setup.Connection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -45,11 +43,10 @@ final class PeerNames {
         return peer.names.isEmpty() ? List.of(hostOf(peer, peer.address())) : peer.names;
     }
 
-    // An address such as shm://name names an endpoint, not a host.
+    // An address such as shm://name names an endpoint, not a host. Only offers that stay on this host have TLS with
+    // those.
     private static String hostOf(RemotePeer peer, Address address) {
-        Offer offer = peer.core.services.info.offer();
-        boolean hostless = offer.device().addressFormat() == AddressFormat.NAME
-                && !offer.capabilities().contains(Capability.REMOTE_COMM);
+        boolean hostless = peer.core.services.info.offer().device().addressFormat() == AddressFormat.NAME;
         return hostless ? "localhost" : address.host();
     }
 }

@@ -25,6 +25,7 @@ public final class Dialling extends Handshake {
         void onFailed(Exception cause);
     }
 
+    final long dialledNs = System.nanoTime();
     private final Introduction self;
     private final Address remote;
     private final List<String> hosts;

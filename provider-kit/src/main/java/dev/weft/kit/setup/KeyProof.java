@@ -14,7 +14,8 @@ import javax.crypto.spec.SecretKeySpec;
 
 /**
  * The proofs of a shared key on one connection. The role keeps a proof from being reflected, and the two nonces from
- * being replayed. The dialled address and the certificates keep it from being passed on to another listener.
+ * being replayed. The certificates, and where and when the dialler dialled, keep it from being passed on to another
+ * listener.
  */
 final class KeyProof {
     static final int NONCE_BYTES = 32;
@@ -31,9 +32,9 @@ final class KeyProof {
     private final SharedKey key;
     private final List<byte[]> transcript;
 
-    KeyProof(SharedKey key, Handshake handshake, byte[] listenerNonce, byte[] diallerNonce, byte[] dialledAddress) {
+    KeyProof(SharedKey key, Handshake handshake, byte[] listenerNonce, byte[] diallerNonce, byte[] dial) {
         this.key = key;
-        transcript = List.of(listenerNonce, diallerNonce, dialledAddress, handshake.channelBinding());
+        transcript = List.of(listenerNonce, diallerNonce, dial, handshake.channelBinding());
     }
 
     static byte[] nonce() {
@@ -44,7 +45,7 @@ final class KeyProof {
 
     /** The bytes from {@code from} to {@code to} of a message's data, which must have them. */
     static byte[] part(byte[] data, int from, int to) throws ProtocolException {
-        if (to > data.length) {
+        if (to > data.length || from > to) {
             throw new ProtocolException("a message of the key's proof is too short");
         }
         return Arrays.copyOfRange(data, from, to);

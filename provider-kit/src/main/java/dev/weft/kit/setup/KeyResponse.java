@@ -31,7 +31,11 @@ final class KeyResponse implements Stage {
                 proof = respond(message.expect(SetupMessage.CHALLENGE).data());
             } else if (message.type() == SetupMessage.REFUSAL) {
                 // Only its words: a listener that has proved nothing does not get to hand the application data.
-                handshake.incompatible(Refusal.decode(message.data()).reason());
+                Refusal refusal = Refusal.decode(message.data());
+                if (refusal.kind() == Refusal.Kind.NOT_NOW) {
+                    throw new IOException(refusal.reason());
+                }
+                handshake.incompatible(refusal.reason());
                 return true;
             } else if (proof.isBy(
                     KeyProof.Role.LISTENER,
@@ -46,11 +50,15 @@ final class KeyResponse implements Stage {
 
     private KeyProof respond(byte[] challenge) throws IOException {
         byte[] nonce = KeyProof.nonce();
-        KeyProof made = new KeyProof(key, handshake, KeyProof.part(challenge, 0, NONCE_BYTES), nonce, dialled);
-        byte[] response = ByteBuffer.allocate(NONCE_BYTES + PROOF_BYTES + dialled.length)
+        byte[] dial = ByteBuffer.allocate(Long.BYTES + dialled.length)
+                .putLong(System.nanoTime() - handshake.dialledNs)
+                .put(dialled)
+                .array();
+        KeyProof made = new KeyProof(key, handshake, KeyProof.part(challenge, 0, NONCE_BYTES), nonce, dial);
+        byte[] response = ByteBuffer.allocate(NONCE_BYTES + PROOF_BYTES + dial.length)
                 .put(nonce)
                 .put(made.by(KeyProof.Role.DIALLER))
-                .put(dialled)
+                .put(dial)
                 .array();
         handshake.channel.send(SetupMessage.ofWeft(SetupMessage.RESPONSE, 0, response));
         return made;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weft.Address;
 import dev.weft.FabricException;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.agrona.CloseHelper;
@@ -29,6 +30,9 @@ final class RouteChoice implements Stage {
     public boolean advance() throws IOException {
         // Once the offer is here nothing more is due on the first link, but reading it is how its end shows.
         for (SetupMessage message; (message = handshake.channel.receive()) != null; ) {
+            if (offer != null) {
+                throw new ProtocolException("the listener offered a second route");
+            }
             offer = message.expect(SetupMessage.ROUTE_OFFER).data();
         }
         if (offer == null) {

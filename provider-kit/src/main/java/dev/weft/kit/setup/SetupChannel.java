@@ -56,7 +56,7 @@ final class SetupChannel {
 
     /** Refuses a peer that has gone on past the latest message, whose bytes the link would have to keep. */
     void expectSilence() throws ProtocolException {
-        if (surplus) {
+        if (surplus || partial.position() > 0) {
             throw new ProtocolException("the dialler did not wait for the answer to its request");
         }
     }

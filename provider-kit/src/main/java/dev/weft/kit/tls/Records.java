@@ -20,14 +20,22 @@ final class Records {
     /** Room for the start of a frame's header, left over from the record before. */
     private static final int LEFTOVER_BYTES = 1024;
 
+    /** Far more than set-up needs. The JDK ignores some alerts, so a stranger could otherwise keep it busy for ever. */
+    private static final int MAX_SETUP_RECORDS = 256;
+
     final SSLEngine engine;
     ByteBuffer sealed = empty();
     ByteBuffer opened = empty();
     private ByteBuffer arrived = empty();
     private boolean peerClosed;
+    private long recordsAllowed = MAX_SETUP_RECORDS;
 
     Records(SSLEngine engine) {
         this.engine = engine;
+    }
+
+    void admit() {
+        recordsAllowed = Long.MAX_VALUE;
     }
 
     static ByteBuffer empty() {
@@ -64,6 +72,9 @@ final class Records {
         }
         SSLEngineResult result = engine.unwrap(arrived.flip(), opened);
         arrived.compact();
+        if (result.bytesConsumed() > 0 && --recordsAllowed < 0) {
+            throw new SSLException("set-up has taken more than " + MAX_SETUP_RECORDS + " records");
+        }
         if (result.getStatus() == SSLEngineResult.Status.BUFFER_OVERFLOW) {
             int fullRoom = engine.getSession().getApplicationBufferSize();
             if (opened.remaining() >= fullRoom) {

@@ -90,6 +90,7 @@ public final class TlsLink implements Link {
 
     @Override
     public void admit() {
+        records.admit();
         carrier.admit();
     }
 

@@ -11,7 +11,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OwnAddressesTest {
     @ParameterizedTest
     @CsvSource({
-        "127.0.0.1:7400, tcp://127.0.0.1:7400, true",
+        "127.0.0.1:7400, sockets://127.0.0.1:7400, true",
+        "127.0.0.1:7400, udp://127.0.0.1:7400, false",
+        "0.0.0.0:7400, sockets://[::1]:7400, false",
         "127.0.0.1:7400, sockets://127.0.0.1:7401, false",
         "127.0.0.1:7400, sockets://127.0.0.2:7400, false",
         "127.0.0.1:7400, sockets://198.51.100.1:80, true",
@@ -26,7 +28,8 @@ class OwnAddressesTest {
         OwnAddresses addresses = new OwnAddresses(
                 Address.parse("sockets://127.0.0.1:7400"),
                 Address.parse("sockets://" + bound),
-                List.of(Address.parse("sockets://198.51.100.1:80")));
+                List.of(Address.parse("sockets://198.51.100.1:80")),
+                0);
         assertThat(addresses.contains(Address.parse(dialled))).isEqualTo(own);
     }
 }

@@ -49,7 +49,7 @@ final class Setup implements Answering.Owner, Dialling.Owner {
         if (data.consumeBoolean()) {
             new Dialling(surroundings, link, self, ADDRESS, List.of(), this).start();
         } else {
-            new Answering(surroundings, link, new OwnAddresses(ADDRESS, ADDRESS, List.of()), this).start();
+            new Answering(surroundings, link, new OwnAddresses(ADDRESS, ADDRESS, List.of(), 0), this).start();
         }
         while (data.remainingBytes() > 0 && outcomes == 0) {
             switch (data.consumeInt(0, 5)) {

@@ -27,6 +27,8 @@ class FlightRecorderTest {
         List<RecordedEvent> found = events.stream()
                 .filter(event -> event.getEventType().getName().equals("dev.weft." + name)
                         && event.getString("endpoint").equals(endpoint.toString()))
+                // A listener that has only just opened may ask a good dialler to dial again.
+                .filter(event -> !event.toString().contains("younger than the dial"))
                 .toList();
         assertThat(found).as("%s among %s", name, events).hasSize(1);
         return found.get(0);

@@ -79,6 +79,23 @@ class InterceptionTest {
     }
 
     @Test
+    void aProofIsNotPassedOnToTheListenerThatGetsThePortNext() throws Exception {
+        Party client = scene.party(keyed);
+        Socket caught;
+        Address address;
+        try (ServerSocket squatter = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            address = new Address("sockets", "127.0.0.1", squatter.getLocalPort());
+            client.endpoint.inject(client.endpoint.peers().insert(address), UTF_8.encode("for the real one"));
+            caught = squatter.accept();
+            client.endpoint.flush(); // Waits for the thread that is dialling.
+        }
+        Party server = scene.party(keyed.bind(address));
+        tap.relay(caught, address);
+        server.expect("for the real one");
+        assertThat(tap.recording()).contains("younger than the dial").doesNotContain("for the real one");
+    }
+
+    @Test
     void theDialledAddressCannotBeRewritten() throws Exception {
         Party server = scene.party(keyed);
         tap.towardListener = bytes -> bytes[1] != Script.RESPONSE
@@ -87,7 +104,7 @@ class InterceptionTest {
                         Script.RESPONSE,
                         0,
                         join(
-                                Arrays.copyOfRange(bytes, HEADER_BYTES, HEADER_BYTES + 64),
+                                Arrays.copyOfRange(bytes, HEADER_BYTES, HEADER_BYTES + 72),
                                 server.address().toString().getBytes(UTF_8)));
         assertThat(scene.party(keyed).failureToward(tap.forwardTo(server.address())))
                 .contains("different shared keys");
@@ -129,7 +146,13 @@ class InterceptionTest {
                 byte[] nonce = new byte[32];
                 byte[] response = challenge(socket, nonce);
                 byte[] proof = Arrays.copyOfRange(response, 32, 64);
-                assertThat(proof).isEqualTo(documentedProof(nonce, Arrays.copyOf(response, 32), address));
+                assertThat(proof)
+                        .isEqualTo(documentedProof(
+                                nonce,
+                                Arrays.copyOf(response, 32),
+                                join(
+                                        Arrays.copyOfRange(response, 64, 72),
+                                        address.toString().getBytes(UTF_8))));
                 socket.getOutputStream()
                         .write(Script.message(
                                 answer, 0, answer == Script.WELCOME ? Script.introduction(EndpointType.MSG) : proof));
@@ -139,12 +162,11 @@ class InterceptionTest {
         }
     }
 
-    private byte[] documentedProof(byte[] listenerNonce, byte[] diallerNonce, Address dialled) throws Exception {
+    private byte[] documentedProof(byte[] listenerNonce, byte[] diallerNonce, byte[] dial) throws Exception {
         Mac mac = Mac.getInstance("HmacSHA256");
         mac.init(new SecretKeySpec(key.toBytes(), "HmacSHA256"));
         mac.update("WEFT_KEY DIALLER".getBytes(UTF_8));
-        for (byte[] part :
-                List.of(listenerNonce, diallerNonce, dialled.toString().getBytes(UTF_8), new byte[0])) {
+        for (byte[] part : List.of(listenerNonce, diallerNonce, dial, new byte[0])) {
             mac.update(join(ByteBuffer.allocate(4).putInt(part.length).array(), part));
         }
         return mac.doFinal();

@@ -18,7 +18,7 @@ class ProtectedConformanceTest {
     /** The rules that lean on the link: sizes, holding back, waking, remote memory, connecting and closing. */
     private static final String LINK_RULES = ".* (2\\.[167]|3\\.(9|11)|4\\.2|5\\.[26]|6\\.[348])\\b.*";
 
-    private static Stream<DynamicTest> kit(Hints hints, Mode mode, String route) {
+    static Stream<DynamicTest> kit(Hints hints, Mode mode, String route) {
         return new ConformanceKit() {
             @Override
             protected Hints hints() {

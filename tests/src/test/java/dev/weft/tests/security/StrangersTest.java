@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.logging.Level;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLEngine;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -183,9 +184,29 @@ class StrangersTest {
                 server.address(),
                 List.of(
                         join(Script.request(0), Script.hello(MSG), garbage(10_000)),
+                        join(Script.request(0), Script.hello(MSG), new byte[] {3}),
                         join(Script.libfabric(Script.REQUEST, new byte[0]), garbage(10_000))));
         strangers.until("their end", () -> greedy.stream().allMatch(Stranger::isDropped));
         assertThat(server.events.poll()).isNull();
+    }
+
+    @Test
+    void alertsThatTlsIgnoresDoNotKeepSetUpGoing() throws Exception {
+        Party server = scene.party(hints(Way.SOCKETS, Script.TLS));
+        SSLEngine client = Authority.LOOPBACK.createSSLEngine();
+        client.setUseClientMode(true);
+        ByteBuffer hello = ByteBuffer.allocate(client.getSession().getPacketBufferSize());
+        client.wrap(ByteBuffer.allocate(0), hello);
+        Strangers strangers = scene.own(new Strangers(Way.SOCKETS));
+        Stranger stranger = strangers
+                .dial(server.address())
+                .say(join(Script.request(Script.TLS), Arrays.copyOf(hello.array(), hello.position())));
+        Stranger early = strangers.dial(server.address()).say(Script.request(Script.TLS));
+        for (int i = 0; i < 300; i++) {
+            stranger.say(new byte[] {20, 3, 3, 0, 1, 1}); // change_cipher_spec
+            early.say(new byte[] {21, 3, 3, 0, 2, 1, 90}); // user_canceled
+        }
+        strangers.until("their end", () -> stranger.isDropped() && early.isDropped());
     }
 
     @Test

@@ -30,13 +30,16 @@ final class Tap implements AutoCloseable {
     Address forwardTo(Address target) {
         start(() -> {
             while (true) {
-                Socket dialler = server.accept();
-                Socket listener = new Socket(target.host(), target.port());
-                start(() -> copy(dialler, listener, fromDialler, bytes -> towardListener.apply(bytes)));
-                start(() -> copy(listener, dialler, fromListener, bytes -> towardDialler.apply(bytes)));
+                relay(server.accept(), target);
             }
         });
         return address();
+    }
+
+    void relay(Socket dialler, Address target) throws IOException {
+        Socket listener = new Socket(target.host(), target.port());
+        start(() -> copy(dialler, listener, fromDialler, bytes -> towardListener.apply(bytes)));
+        start(() -> copy(listener, dialler, fromListener, bytes -> towardDialler.apply(bytes)));
     }
 
     /** Both directions, a character for each byte. */
