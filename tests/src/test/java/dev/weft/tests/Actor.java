@@ -62,11 +62,15 @@ final class Actor {
         }
     }
 
-    /** The words are JVM options and, if it needs any, its further arguments. */
+    /** The words are JVM options and, if it needs any, its further arguments. It inherits its provider's settings. */
     static List<String> command(Subject subject, Object... words) {
+        Stream<String> settings = System.getProperties().stringPropertyNames().stream()
+                .filter(name -> name.startsWith("weft." + subject.carrier() + "."))
+                .map(name -> "-D" + name + "=" + System.getProperty(name));
         return Child.java(
                 Actor.class,
-                Stream.concat(Stream.of(subject, "--enable-native-access=ALL-UNNAMED"), Stream.of(words))
+                Stream.of(Stream.of(subject, "--enable-native-access=ALL-UNNAMED"), settings, Stream.of(words))
+                        .flatMap(each -> each)
                         .toArray());
     }
 

@@ -49,6 +49,10 @@ final class Children implements AutoCloseable {
         return start(Stream.concat(prefix.stream(), command.stream()).toList());
     }
 
+    List<Child> all() {
+        return started;
+    }
+
     void tellAll(String line) {
         started.forEach(child -> child.tell(line));
     }

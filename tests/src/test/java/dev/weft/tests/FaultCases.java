@@ -4,9 +4,12 @@ import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** What each group of cases in a {@link FaultSuite} starts with. */
+/** What each group of cases in a {@link FaultSuite} starts with. They run side by side, since most of them wait. */
 @Timeout(300)
+@Execution(ExecutionMode.CONCURRENT)
 abstract class FaultCases {
     /** Long enough that a busy machine does not starve a healthy peer for all of it. */
     static final Duration TIMEOUT = Duration.ofSeconds(3);

@@ -5,7 +5,6 @@ import static dev.weft.tests.Payloads.SMALL;
 import static dev.weft.tests.Payloads.blank;
 import static dev.weft.tests.Payloads.payload;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.weft.Address;
 import dev.weft.EndpointOptions;
@@ -26,7 +25,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -55,7 +53,6 @@ abstract class PeerFailureCases extends FaultCases {
     }
 
     @Test
-    @Execution(CONCURRENT)
     @Rule({"6.6", "6.8"})
     void aKilledPeerFailsEveryOperationAndWorksAgainAfterARestart() throws Exception {
         Child victim = restartable();
@@ -92,7 +89,6 @@ abstract class PeerFailureCases extends FaultCases {
     }
 
     @Test
-    @Execution(CONCURRENT)
     @Rule({"6.6", "4.7"})
     void aKilledPeersMappedRegionStopsWorking() throws IOException {
         Child victim = restartable();
@@ -108,7 +104,6 @@ abstract class PeerFailureCases extends FaultCases {
     }
 
     @Test
-    @Execution(CONCURRENT)
     @Rule("6.5")
     void aClientMayStartBeforeItsServersProcess() throws IOException {
         Address address = subject.lastingAddress(rig);
@@ -148,7 +143,6 @@ abstract class PeerFailureCases extends FaultCases {
     }
 
     @Test
-    @Execution(CONCURRENT)
     @Rule({"6.6", "1.1"})
     void aKillInFullFlowEndsEachOperationOnce() throws IOException {
         Child victim = children.actor(subject);
@@ -192,7 +186,6 @@ abstract class PeerFailureCases extends FaultCases {
     }
 
     @Test
-    @Execution(CONCURRENT)
     @Rule("6.7")
     void aShortPauseFailsNothing() throws Exception {
         Duration timeout = TIMEOUT.multipliedBy(2);
@@ -210,7 +203,6 @@ abstract class PeerFailureCases extends FaultCases {
     }
 
     @Test
-    @Execution(CONCURRENT)
     @Rule({"6.7", "6.8"})
     void afterALongPauseBothRecoverAndThePausedSideBlamesNobody() throws Exception {
         Child paused = children.actor(subject, timeoutOption(TIMEOUT));
@@ -235,7 +227,6 @@ abstract class PeerFailureCases extends FaultCases {
     }
 
     @Test
-    @Execution(CONCURRENT)
     @Rule("6.7")
     void aPeerThatPostsNoReceiveIsNotDead() throws IOException {
         Child slow = children.actor(subject, timeoutOption(TIMEOUT));
@@ -249,7 +240,6 @@ abstract class PeerFailureCases extends FaultCases {
     }
 
     @Test
-    @Execution(CONCURRENT)
     @Rule("6.7")
     void aPeerThatComputesUnderManualProgressIsNotDeadWhereTheKernelKeepsItsLink() throws IOException {
         Child computing = children.actor(subject, timeoutOption(TIMEOUT), Progress.MANUAL);
@@ -276,7 +266,6 @@ abstract class PeerFailureCases extends FaultCases {
     }
 
     @Test
-    @Execution(CONCURRENT)
     @Rule("3.9")
     void aRarePollAfterSpinningNoticesAQuietPeer() throws IOException, InterruptedException {
         try (Rig manual = subject.rig(EndpointType.RDM, subject.hints().progress(Progress.MANUAL))) {
@@ -298,7 +287,6 @@ abstract class PeerFailureCases extends FaultCases {
     }
 
     @ParameterizedTest
-    @Execution(CONCURRENT)
     @CsvSource({"close-and-halt, AUTO", "close-and-halt, MANUAL", "exit, AUTO", "return, AUTO"})
     @Rule({"6.3", "6.9"})
     void everythingArrivesFromAProcessThatEndsAtOnce(String ending, Progress progress) throws IOException {

@@ -78,7 +78,12 @@ final class Soak implements AutoCloseable {
 
     private void start(int index) throws IOException {
         List<Object> words = new ArrayList<>(List.of(
-                "-Xmx256m", "--enable-native-access=ALL-UNNAMED", index, ++lives[index], random.nextInt(1 << 30)));
+                "-Xmx256m",
+                "-Dweft.discovery.timeout=" + PATIENCE.toMinutes() + "m",
+                "--enable-native-access=ALL-UNNAMED",
+                index,
+                ++lives[index],
+                random.nextInt(1 << 30)));
         words.addAll(groups);
         workers[index] = new Child(Child.java(SoakWorker.class, words.toArray()));
     }
