@@ -17,6 +17,11 @@ public interface Domain extends AutoCloseable {
     /** What its fabric was opened from. */
     Info info();
 
+    /** {@link #MAX_CONNECTION_DATA_BYTES}, or less where the fabric itself carries the data, as on verbs. */
+    default int maxConnectionDataBytes() {
+        return MAX_CONNECTION_DATA_BYTES;
+    }
+
     /** Opens a completion queue, which any number of endpoints may share. It needs no size, and cannot overrun. */
     CompletionQueue openCompletionQueue();
 
@@ -50,7 +55,7 @@ public interface Domain extends AutoCloseable {
      * Event.Connected}, an {@link Event.Rejected}, or an {@link Event.PeerFailed} once a refused dial has been retried
      * for {@link Settings#PEER_TIMEOUT}.
      *
-     * @param data up to {@link #MAX_CONNECTION_DATA_BYTES} for the listener, copied before the call returns
+     * @param data up to {@link #maxConnectionDataBytes()} for the listener, copied before the call returns
      */
     Endpoint connect(EndpointOptions options, Address listener, ByteBuffer data);
 

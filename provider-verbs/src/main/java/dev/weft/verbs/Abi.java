@@ -14,7 +14,6 @@ final class Abi {
     static final int IBV_ACCESS_REMOTE_ATOMIC = 8;
 
     static final int IBV_ATOMIC_NONE = 0;
-    static final int IBV_ATOMIC_GLOB = 2;
 
     static final int IBV_QPT_RC = 2;
     static final int IBV_QPT_UD = 4;
@@ -35,7 +34,6 @@ final class Abi {
     static final int IBV_WR_RDMA_READ = 4;
     static final int IBV_WR_ATOMIC_CMP_AND_SWP = 5;
     static final int IBV_WR_ATOMIC_FETCH_AND_ADD = 6;
-    static final int IBV_SEND_FENCE = 1;
     static final int IBV_SEND_SIGNALED = 2;
     static final int IBV_SEND_INLINE = 8;
 
@@ -69,8 +67,6 @@ final class Abi {
     static final int RDMA_CM_EVENT_DISCONNECTED = 10;
     static final int RDMA_CM_EVENT_DEVICE_REMOVAL = 11;
 
-    static final int EINTR = 4;
-    static final int EADDRINUSE = 98;
     static final int F_SETFL = 4;
     static final int O_NONBLOCK = 0x800;
     static final int EFD_CLOEXEC = 0x80000;

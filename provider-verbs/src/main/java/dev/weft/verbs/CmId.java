@@ -10,6 +10,8 @@ final class CmId implements AutoCloseable {
     /** What a request can carry on every kind of port. Answers have more room. */
     static final int MAX_PRIVATE_DATA_BYTES = 56;
 
+    static final String REMOVED = "the device was removed";
+
     private static final int RESOLVE_TIMEOUT_MS = 2000;
     private static final int RETRIES = 7;
     private static final int ENDLESS_RNR_RETRIES = 7;
@@ -160,7 +162,7 @@ final class CmId implements AutoCloseable {
 
     private static String describe(int type, int status) {
         return type == Abi.RDMA_CM_EVENT_DEVICE_REMOVAL
-                ? "the device was removed"
+                ? REMOVED
                 : Cma.rdma_event_str(type)
                         + (status == 0 ? "" : " (" + (status < 0 ? Libc.strerror(-status) : "reason " + status) + ")");
     }

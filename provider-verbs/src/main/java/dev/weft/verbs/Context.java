@@ -7,6 +7,7 @@ import dev.weft.kit.link.Reactor;
 import dev.weft.kit.natives.NativeFunction;
 import dev.weft.verbs.Abi.CompChannel;
 import dev.weft.verbs.Abi.IbvContext;
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One domain's hold on a port: the device context, a protection domain, the event channels and the driver's functions. */
 final class Context implements AutoCloseable {
+    private static final long REMOVAL_CHECK_NS = 2_000_000_000;
     private static final Map<Long, NativeFunction> FUNCTIONS = new ConcurrentHashMap<>();
 
     final Port port;
@@ -75,11 +77,30 @@ final class Context implements AutoCloseable {
             callbacks.put(Libc.intAt(verbs + IbvContext.ASYNC_FD), this::drainAsyncEvents);
             watcher = new FdWatcher(reactor, callbacks);
             undo.push(watcher);
+            undo.push(watchForRemoval(reactor)::cancel);
             AsyncEvents.add(this);
         } catch (IOException | RuntimeException e) {
             close();
             throw e;
         }
+    }
+
+    // The kernel may hold rdma_cm's event back until a driver in software has lost its users, but unlists it at once.
+    private Reactor.Timer watchForRemoval(Reactor reactor) throws IOException {
+        File entry = Sysfs.SYSTEM
+                .userInterface(port.device())
+                .orElseThrow(() -> new IOException(CmId.REMOVED))
+                .toFile();
+        Reactor.Timer[] timer = new Reactor.Timer[1];
+        timer[0] = reactor.timer(() -> {
+            if (entry.exists()) {
+                timer[0].start(REMOVAL_CHECK_NS);
+            } else {
+                failUsers(CmId.REMOVED);
+            }
+        });
+        timer[0].start(REMOVAL_CHECK_NS);
+        return timer[0];
     }
 
     private NativeFunction function(int offset) {

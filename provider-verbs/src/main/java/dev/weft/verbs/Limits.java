@@ -37,11 +37,6 @@ record Limits(int queueDepth, int sharedQueueDepth, int completions, int atomics
         return atomics != Abi.IBV_ATOMIC_NONE;
     }
 
-    /** Whether the device's atomics are atomic against the processor's too. */
-    boolean hasGlobalAtomics() {
-        return atomics == Abi.IBV_ATOMIC_GLOB;
-    }
-
     /** The depth nearest to this for each queue of a pair that has one completion queue to itself. */
     int clampDepth(int wanted) {
         return Math.min(wanted, Math.min(queueDepth, completions / 2));

@@ -23,6 +23,13 @@ final class Sysfs {
     private static final Pattern RATE = Pattern.compile("([0-9]+(?:\\.[0-9]+)?) Gb/sec.*");
     private static final Pattern MEMLOCK = Pattern.compile("(?m)^Max locked memory +([0-9]{1,18}) ");
     private static final Pattern CAPABILITIES = Pattern.compile("(?m)^CapEff:\\s+([0-9a-f]{16})$");
+
+    /** Unused entries are zeros, or the link-local prefix alone. */
+    private static final Pattern USED_GID = Pattern.compile("(?!(?:0000|fe80)0+$)[0-9a-f]{32}");
+
+    /** A table may have a thousand entries, each a file, and the kernel fills it from the start. */
+    private static final int MAX_UNUSED_GIDS = 32;
+
     private static final int CAP_IPC_LOCK = 14;
     private static final Comparator<Port.Gid> BEST_FIRST = Comparator.comparing((Port.Gid gid) -> !gid.routable())
             .thenComparing(gid -> gid.address().isLinkLocalAddress())
@@ -60,11 +67,16 @@ final class Sysfs {
 
     /** The file through which programs use the device, if the kernel offers one. */
     Optional<Path> node(String device) {
+        return userInterface(device).map(entry -> deviceFile(String.valueOf(entry.getFileName())));
+    }
+
+    /** The entry of the device's interface for programs. */
+    Optional<Path> userInterface(String device) {
         Path nodes = root.resolve("sys/class/infiniband_verbs");
         return names(nodes).stream()
                 .filter(node -> read(nodes.resolve(node).resolve("ibdev")).equals(device))
                 .findFirst()
-                .map(this::deviceFile);
+                .map(nodes::resolve);
     }
 
     Path deviceFile(String name) {
@@ -87,8 +99,7 @@ final class Sysfs {
     }
 
     Optional<Port> port(String name) {
-        return devices().stream()
-                .flatMap(device -> ports(device).stream())
+        return ports(name.split(":", -1)[0]).stream()
                 .filter(port -> port.name().equals(name))
                 .findFirst();
     }
@@ -137,10 +148,10 @@ final class Sysfs {
 
     private static List<Port.Gid> gids(Path port) {
         List<Port.Gid> gids = new ArrayList<>();
-        for (int index : numbers(port.resolve("gids")).toList()) {
-            // Unused entries are zeros, or the link-local prefix alone.
+        for (int index = 0, lastUsed = 0; index - lastUsed < MAX_UNUSED_GIDS; index++) {
             String digits = read(port.resolve("gids/" + index)).replace(":", "");
-            if (digits.matches("[0-9a-f]{32}") && !digits.matches("(0000|fe80)0+")) {
+            if (USED_GID.matcher(digits).matches()) {
+                lastUsed = index;
                 gids.add(new Port.Gid(
                         index,
                         ipAddress(HexFormat.of().parseHex(digits)),

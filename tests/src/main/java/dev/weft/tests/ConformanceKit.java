@@ -108,7 +108,7 @@ public abstract class ConformanceKit {
         // The outer limit catches a call that never returns; the rig's own waits give better messages.
         Throwable failure =
                 catchThrowable(() -> assertTimeoutPreemptively(patience().multipliedBy(4), () -> {
-                    try (Rig rig = new Rig(info, route(info), patience())) {
+                    try (Rig rig = new Rig(info, route(info), isRaw(info.offer()), patience())) {
                         each.run(rig);
                     }
                 }));

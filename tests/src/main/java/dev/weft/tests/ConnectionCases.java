@@ -25,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** Listening, connecting, accepting and rejecting. */
 @Needs(on = Needs.Scope.MSG)
 final class ConnectionCases {
-    private static final int MAX_DATA = Domain.MAX_CONNECTION_DATA_BYTES;
-
     private ConnectionCases() {}
 
     private record Listener(Rig rig, Host host, EventQueue events, PassiveEndpoint passive) {
@@ -34,6 +32,12 @@ final class ConnectionCases {
             Host host = rig.host();
             EventQueue events = host.domain.openEventQueue();
             return new Listener(rig, host, events, host.domain.listen(events, address));
+        }
+
+        int maxData() {
+            int max = host.domain.maxConnectionDataBytes();
+            assertThat(max).isBetween(rig.raw ? 1 : Domain.MAX_CONNECTION_DATA_BYTES, Domain.MAX_CONNECTION_DATA_BYTES);
+            return max;
         }
 
         Side dial() {
@@ -52,7 +56,7 @@ final class ConnectionCases {
     @Rule({"5.4", "5.6"})
     static void dataGoesBothWaysAndBothEndsAreTold(Rig rig) {
         Listener listener = Listener.open(rig, null);
-        for (int length : new int[] {0, 1, MAX_DATA}) {
+        for (int length : new int[] {0, 1, listener.maxData()}) {
             Host host = rig.host();
             ByteBuffer data = payload(1, length);
             Side client = rig.side(
@@ -108,9 +112,9 @@ final class ConnectionCases {
         Listener listener = Listener.open(rig, null);
         Side client = listener.dial();
         List<Op> operations = List.of(client.send(blank(SMALL)), client.receive(blank(SMALL)));
-        listener.nextRequest().reject(payload(1, MAX_DATA));
+        listener.nextRequest().reject(payload(1, listener.maxData()));
         assertThat(client.nextEvent(Event.Rejected.class))
-                .isEqualTo(new Event.Rejected(client.endpoint(), payload(1, MAX_DATA)));
+                .isEqualTo(new Event.Rejected(client.endpoint(), payload(1, listener.maxData())));
         operations.forEach(op -> op.endsAs(Status.REJECTED));
         client.assertNoEvent();
         listener.dial().reach(listener.accept());
@@ -132,14 +136,16 @@ final class ConnectionCases {
     static void dataIsBoundedAndARequestIsAnsweredOnce(Rig rig) {
         Listener listener = Listener.open(rig, null);
         Host host = listener.host();
-        ByteBuffer tooLong = blank(MAX_DATA + 1);
+        ByteBuffer tooLong = blank(listener.maxData() + 1);
         Side client = listener.dial();
         ConnectionRequest request = listener.nextRequest();
         for (ThrowingCallable call : List.<ThrowingCallable>of(
                 () -> host.domain.connect(host.options(), listener.passive().address(), tooLong),
                 () -> request.accept(host.options(), tooLong),
                 () -> request.reject(tooLong))) {
-            assertThatIllegalArgumentException().isThrownBy(call).withMessageContaining(Integer.toString(MAX_DATA));
+            assertThatIllegalArgumentException()
+                    .isThrownBy(call)
+                    .withMessageContaining(Integer.toString(listener.maxData()));
         }
         Side server = rig.side(host, request.accept(host.options()));
         assertThatIllegalStateException().isThrownBy(() -> request.accept(host.options()));

@@ -50,14 +50,23 @@ final class Rig implements AutoCloseable {
 
     final Info info;
     final String route;
+
+    /** Whether the endpoints are the fabric's own, with no engine above them. */
+    final boolean raw;
+
     private final Duration patience;
     private final List<Host> hosts = new ArrayList<>();
     private final List<Op> accepted = new ArrayList<>();
     private final List<Path> files = new ArrayList<>();
 
     Rig(Info info, String route, Duration patience) {
+        this(info, route, false, patience);
+    }
+
+    Rig(Info info, String route, boolean raw, Duration patience) {
         this.info = info;
         this.route = route;
+        this.raw = raw;
         this.patience = patience;
     }
 

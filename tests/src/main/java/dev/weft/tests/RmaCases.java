@@ -10,6 +10,7 @@ import static dev.weft.tests.Payloads.assertSameBytes;
 import static dev.weft.tests.Payloads.blank;
 import static dev.weft.tests.Payloads.payload;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.weft.Access;
 import dev.weft.MemoryRegion;
@@ -33,8 +34,14 @@ final class RmaCases {
     @Needs(on = Needs.Scope.RELIABLE)
     static void everySizeIsWrittenAndRead(Rig rig, Side a, Side b) {
         int size = LARGE + 16;
+        if (rig.raw) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> b.host().domain.register(blank(size), REMOTE_READ, REMOTE_WRITE))
+                    .withMessageContaining("direct");
+        }
+        ByteBuffer own = rig.raw ? ByteBuffer.allocateDirect(size) : blank(size);
         for (MemoryRegion region :
-                List.of(b.host().allocate(size), b.host().domain.register(blank(size), REMOTE_READ, REMOTE_WRITE))) {
+                List.of(b.host().allocate(size), b.host().domain.register(own, REMOTE_READ, REMOTE_WRITE))) {
             ByteBuffer expected = blank(size);
             for (int length : Payloads.sizesUpTo(LARGE)) {
                 ByteBuffer content = payload(length, length);

@@ -42,7 +42,7 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
         services = core.services;
         loan = new Loan(core.inbox.budget, () -> {});
         port.onReady(() -> services.loop.signal(this));
-        services.loop.add(this, false);
+        services.loop.add(this, port.pollsMemory());
     }
 
     void send(Op op) {
@@ -88,7 +88,7 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
 
     @Override
     protected boolean arm() {
-        return true;
+        return port.arm();
     }
 
     @Override

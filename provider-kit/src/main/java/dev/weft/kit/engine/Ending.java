@@ -58,6 +58,11 @@ record Ending(
                         : new Event.PeerFailed(peer, cause));
     }
 
+    /** Whether one of the two ends closed it. */
+    boolean isOrderly() {
+        return status == Status.CANCELLED || status == Status.PEER_CLOSED;
+    }
+
     /** The same end as a closing endpoint reports it: with no event, and with no peer at fault. */
     Ending whileClosing() {
         return new Ending(status == Status.PEER_FAILED ? Status.CANCELLED : status, cause, null);

@@ -64,6 +64,10 @@ final class EndpointCore implements Member, Receives.Owner {
     @Nullable
     Datagrams datagrams;
 
+    /** Carries all traffic, in place of a session, if the operations are the fabric's own. */
+    @Nullable
+    RawSession raw;
+
     private @Nullable Endpoint endpoint;
     private @Nullable Doorway doorway;
 
@@ -190,6 +194,10 @@ final class EndpointCore implements Member, Receives.Owner {
             datagrams.send(op);
             return;
         }
+        if (raw != null) {
+            raw.submit(op);
+            return;
+        }
         RemotePeer peer = requireNonNull(op.peer);
         Session session = sessionFor(peer);
         if (session != null) {
@@ -206,6 +214,8 @@ final class EndpointCore implements Member, Receives.Owner {
         source.hasDirectedReceives = true;
         if (closing) {
             inbox.abort(receive, Status.CANCELLED, null);
+        } else if (raw != null) {
+            raw.expect(receive);
         } else if (datagrams == null && sessionFor(source) == null) {
             Ending why = requireNonNull(disconnection);
             inbox.abort(receive, why.status(), why.cause());
@@ -268,7 +278,9 @@ final class EndpointCore implements Member, Receives.Owner {
     @Override
     public void linger() {
         services.loop.awaitUninterruptibly(
-                unused -> sessions.isEmpty() && (datagrams == null || datagrams.isIdle()),
+                unused -> sessions.isEmpty()
+                        && (datagrams == null || datagrams.isIdle())
+                        && (raw == null || !raw.owesInjects()),
                 linger.minusNanos(System.nanoTime() - closingSinceNs));
     }
 
@@ -278,6 +290,12 @@ final class EndpointCore implements Member, Receives.Owner {
         if (doorway != null) {
             doorway.close(Refusal.of(Refusal.Kind.NOT_NOW, "it is closing"));
             doorway = null;
+        }
+        if (raw != null) {
+            if (raw.owesInjects()) {
+                losses.add(raw.peer + " (it was not sent within " + Settings.LINGER + ")");
+            }
+            raw.cancel();
         }
         if (datagrams != null) {
             datagrams.close();

@@ -33,7 +33,7 @@ final class EngineAtomics implements Atomics {
 
     @Override
     public Support query(AtomicOp op, DataType type) {
-        if (!op.appliesTo(type)) {
+        if (!op.appliesTo(type) || (services.raw != null && !RawView.serves(op, type))) {
             return Support.NONE;
         }
         return services.info.offer().nativeCapabilities().contains(Capability.ATOMIC)
@@ -146,7 +146,7 @@ final class EngineAtomics implements Atomics {
             Op op = begin(
                     peer,
                     region.key(),
-                    regionOffset,
+                    EngineRma.locate(region, regionOffset),
                     atomicOp,
                     type,
                     length,
@@ -168,7 +168,8 @@ final class EngineAtomics implements Atomics {
 
     @Override
     public boolean fetchAdd(Peer peer, RemoteRegion region, long regionOffset, long addend, @Nullable Object context) {
-        return postShortcut(peer, region.key(), regionOffset, AtomicOp.SUM, addend, 0, context);
+        return postShortcut(
+                peer, region.key(), EngineRma.locate(region, regionOffset), AtomicOp.SUM, addend, 0, context);
     }
 
     @Override
@@ -179,7 +180,14 @@ final class EngineAtomics implements Atomics {
             long expected,
             long replacement,
             @Nullable Object context) {
-        return postShortcut(peer, region.key(), regionOffset, AtomicOp.SWAP_IF_EQUAL, replacement, expected, context);
+        return postShortcut(
+                peer,
+                region.key(),
+                EngineRma.locate(region, regionOffset),
+                AtomicOp.SWAP_IF_EQUAL,
+                replacement,
+                expected,
+                context);
     }
 
     private boolean postShortcut(
@@ -231,7 +239,6 @@ final class EngineAtomics implements Atomics {
             int flags,
             Options options,
             @Nullable Object context) {
-        EngineRma.checkOffset(regionOffset);
         Op op = transmitter.begin(peer, Operation.ATOMIC, Frame.Kind.ATOMIC, flags, options, context);
         if (op != null) {
             Op.Detail detail = op.detail();

@@ -14,7 +14,10 @@ import dev.weft.Info;
 import dev.weft.MemoryRegion;
 import dev.weft.PassiveEndpoint;
 import dev.weft.RegionOptions;
+import dev.weft.Settings;
 import dev.weft.SharedReceiveQueue;
+import dev.weft.kit.link.RawConnection;
+import dev.weft.kit.link.RawFabric;
 import dev.weft.kit.link.SharedFiles;
 import dev.weft.kit.loop.EventLoop;
 import dev.weft.kit.memory.Allocation;
@@ -45,6 +48,11 @@ final class EngineDomain implements Domain {
     @Override
     public Info info() {
         return services.info;
+    }
+
+    @Override
+    public int maxConnectionDataBytes() {
+        return services.maxConnectionDataBytes();
     }
 
     private <T> T whileOpen(Supplier<T> action) {
@@ -112,16 +120,23 @@ final class EngineDomain implements Domain {
     public PassiveEndpoint listen(EventQueue events, @Nullable Address address) {
         checkConnectionOriented();
         Address requested = toBind(address);
-        return whileOpen(() -> adopt(
-                new EngineListener(this, services, services.own(events, Events.class, "event queue"), requested)));
+        return whileOpen(() -> {
+            Events queue = services.own(events, Events.class, "event queue");
+            return services.raw == null
+                    ? adopt(new EngineListener(this, services, queue, requested))
+                    : adopt(new RawListener(this, services, services.raw, queue, requested));
+        });
     }
 
     @Override
     public Endpoint connect(EndpointOptions options, Address listener, ByteBuffer data) {
         checkConnectionOriented();
-        ByteBuffer copy = EngineListener.copyOf(data);
+        ByteBuffer copy = services.copyConnectionData(data);
         Address remote = services.resolve(listener);
         return whileOpen(() -> {
+            if (services.raw != null) {
+                return openRaw(services.raw, options, unlistedAddress(), remote, null, copy);
+            }
             Session session = openConnected(options, unlistedAddress(), remote);
             PeerNames.add(session.peer, listener);
             session.dial(copy);
@@ -129,13 +144,38 @@ final class EngineDomain implements Domain {
         });
     }
 
+    /** Opens a MSG endpoint that accepts the request, or with none, dials. */
+    Endpoint openRaw(
+            RawFabric raw,
+            EndpointOptions options,
+            Address local,
+            Address remote,
+            RawConnection.@Nullable Request request,
+            ByteBuffer data) {
+        if (options.receiveQueue() != null) {
+            throw new IllegalArgumentException(
+                    "a " + services.scheme + " MSG endpoint cannot share a receive queue: use RDM endpoints");
+        }
+        int receives = raw.maxReceives(info().hints().settings().with(options.settings()));
+        RemotePeer peer = openPeer(options.set(Settings.RECEIVE_LIMIT, receives), local, remote);
+        RawSession session = new RawSession(peer, raw, request, data);
+        peer.core.raw = session;
+        session.open();
+        return peer.endpoint();
+    }
+
     /** Opens a MSG endpoint, and returns its one session, which has no link yet. */
     Session openConnected(EndpointOptions options, Address local, Address remote) {
+        RemotePeer peer = openPeer(options, local, remote);
+        return peer.core.addSession(peer);
+    }
+
+    private RemotePeer openPeer(EndpointOptions options, Address local, Address remote) {
         checkOpen();
         EndpointCore core = new EndpointCore(services, options, local);
         RemotePeer peer = core.peerAt(remote);
         EngineEndpoint endpoint = new EngineEndpoint(this, core, options.ownsFabric(), peer);
-        return core.addSession(core.own(endpoint.peer()));
+        return core.own(endpoint.peer());
     }
 
     private void checkConnectionOriented() {

@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class EngineEndpoint extends PlainReceives implements Endpoint {
     private final EngineDomain domain;
     private final EndpointCore core;
-    private final Services services;
     private final boolean ownsFabric;
     private final Transmitter transmitter;
     private final @Nullable Tagged tagged;
@@ -45,7 +44,6 @@ final class EngineEndpoint extends PlainReceives implements Endpoint {
         this.core = core;
         this.ownsFabric = ownsFabric;
         this.connected = connected;
-        services = core.services;
         core.anySource = core.sharedInbox == null ? connected : null;
         transmitter = new Transmitter(core);
         tagged = services.info.offer().capabilities().contains(Capability.TAGGED)

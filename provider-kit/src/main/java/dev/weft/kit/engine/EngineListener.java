@@ -1,8 +1,6 @@
 package dev.weft.kit.engine;
 
 import dev.weft.Address;
-import dev.weft.ConnectionRequest;
-import dev.weft.Domain;
 import dev.weft.Endpoint;
 import dev.weft.EndpointOptions;
 import dev.weft.PassiveEndpoint;
@@ -26,18 +24,6 @@ final class EngineListener implements PassiveEndpoint, Member {
         this.events = events;
         doorway = new Doorway(services, services.info.hints().settings(), address);
         doorway.decideWith((request, dialler) -> events.add(new Request(request, dialler)));
-    }
-
-    /** A read-only copy of a user's connection data. */
-    static ByteBuffer copyOf(ByteBuffer data) {
-        if (data.remaining() > Domain.MAX_CONNECTION_DATA_BYTES) {
-            throw new IllegalArgumentException("connection data is at most " + Domain.MAX_CONNECTION_DATA_BYTES
-                    + " bytes, not " + data.remaining());
-        }
-        return ByteBuffer.allocate(data.remaining())
-                .put(data.duplicate())
-                .flip()
-                .asReadOnlyBuffer();
     }
 
     @Override
@@ -66,71 +52,33 @@ final class EngineListener implements PassiveEndpoint, Member {
         return "passive endpoint " + address();
     }
 
-    private final class Request implements ConnectionRequest {
+    private final class Request extends OneAnswer {
         private final Answering request;
-        private final Introduction dialler;
-        private boolean answered;
 
         Request(Answering request, Introduction dialler) {
+            super(EngineListener.this, services, dialler.address(), dialler.data());
             this.request = request;
-            this.dialler = dialler;
         }
 
         @Override
-        public PassiveEndpoint listener() {
-            return EngineListener.this;
-        }
-
-        @Override
-        public Address source() {
-            return dialler.address();
-        }
-
-        @Override
-        public ByteBuffer data() {
-            return dialler.data().duplicate();
-        }
-
-        @Override
-        public Endpoint accept(EndpointOptions options, ByteBuffer data) {
-            ByteBuffer copy = copyOf(data);
-            return services.loop.call(() -> {
-                checkUnanswered();
-                Session session = domain.openConnected(options, address(), dialler.address());
-                EndpointCore core = session.peer.core;
-                answered = true;
-                if (doorway.settle(request)) {
-                    session.open(request.accept(core.introduction(0, 0, copy)));
-                    core.connected(Introduction.NO_DATA.duplicate());
-                } else {
-                    session.unreachable("its request was dropped before it was accepted", null);
-                }
-                return core.endpoint();
-            });
-        }
-
-        @Override
-        public void reject(ByteBuffer data) {
-            Refusal refusal = new Refusal(Refusal.Kind.REJECTED, "it rejected the request", copyOf(data));
-            services.loop.run(() -> {
-                checkUnanswered();
-                answered = true;
-                if (doorway.settle(request)) {
-                    request.refuse(refusal);
-                    services.loop.releaseClosedChannels();
-                }
-            });
-        }
-
-        private void checkUnanswered() {
-            if (answered) {
-                throw new IllegalStateException("the request has been answered already");
+        Endpoint open(EndpointOptions options, ByteBuffer answer) {
+            Session session = domain.openConnected(options, address(), source());
+            EndpointCore core = session.peer.core;
+            if (doorway.settle(request)) {
+                session.open(request.accept(core.introduction(0, 0, answer)));
+                core.connected(Introduction.NO_DATA.duplicate());
+            } else {
+                session.unreachable("its request was dropped before it was accepted", null);
             }
+            return core.endpoint();
         }
 
         @Override
-        public String toString() {
-            return "ConnectionRequest[from " + source() + "]";
+        void refuse(ByteBuffer answer) {
+            if (doorway.settle(request)) {
+                request.refuse(new Refusal(Refusal.Kind.REJECTED, "it rejected the request", answer));
+                services.loop.releaseClosedChannels();
+            }
         }
     }
 }

@@ -29,10 +29,12 @@ final class EngineRma implements Rma {
         this.transmitter = transmitter;
     }
 
-    static void checkOffset(long regionOffset) {
+    /** The offset as the fabric counts it. */
+    static long locate(RemoteRegion region, long regionOffset) {
         if (regionOffset < 0) {
             throw new IllegalArgumentException("the offset into the region is negative: " + regionOffset);
         }
+        return region.base() + regionOffset;
     }
 
     /** An operation that brings bytes back has a buffer to hand back, and nothing to tell the target. */
@@ -54,7 +56,17 @@ final class EngineRma implements Rma {
             @Nullable Object context) {
         checkFetching(options);
         Receives.checkWritable(buffer);
-        return post(Operation.READ, peer, region.key(), regionOffset, buffer, offset, length, 0, options, context);
+        return post(
+                Operation.READ,
+                peer,
+                region.key(),
+                locate(region, regionOffset),
+                buffer,
+                offset,
+                length,
+                0,
+                options,
+                context);
     }
 
     @Override
@@ -68,7 +80,17 @@ final class EngineRma implements Rma {
             long data,
             Options options,
             @Nullable Object context) {
-        return post(Operation.WRITE, peer, region.key(), regionOffset, buffer, offset, length, data, options, context);
+        return post(
+                Operation.WRITE,
+                peer,
+                region.key(),
+                locate(region, regionOffset),
+                buffer,
+                offset,
+                length,
+                data,
+                options,
+                context);
     }
 
     @Override
@@ -102,7 +124,6 @@ final class EngineRma implements Rma {
             Options options,
             @Nullable Object context) {
         Objects.checkFromIndexSize(offset, length, buffer.limit());
-        checkOffset(regionOffset);
         transmitter.checkSize(length, options);
         loop.lock();
         try {
@@ -158,7 +179,9 @@ final class EngineRma implements Rma {
             Op op = begin(operation, peer, data, options, context);
             if (op != null) {
                 op.setBuffers(buffers);
-                ranges.forEach(range -> op.detail().ranges.add(range.region().key(), range.offset(), range.length()));
+                ranges.forEach(range -> op.detail()
+                        .ranges
+                        .add(range.region().key(), locate(range.region(), range.offset()), range.length()));
                 transmitter.submit(op);
             }
             return op != null;

@@ -5,8 +5,8 @@ import dev.weft.Peer;
 import dev.weft.Statistics;
 import dev.weft.Statistics.State;
 import dev.weft.Statistics.Traffic;
-import dev.weft.Status;
 import java.util.Collection;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -40,7 +40,7 @@ final class Meter {
         RemotePeer peer = session.peer;
         ofEndedSessions = ofEndedSessions.plus(traffic);
         peer.pastTraffic = peer.pastTraffic.plus(traffic);
-        boolean orderly = why.status() == Status.CANCELLED || why.status() == Status.PEER_CLOSED;
+        boolean orderly = why.isOrderly();
         peer.pastState = orderly ? State.CLOSED : State.FAILED;
         FlightEvents.ended(peer, why, orderly, traffic);
     }
@@ -48,8 +48,11 @@ final class Meter {
     Statistics read(Collection<? extends Peer> inserted) {
         Datagrams datagrams = core.datagrams;
         Account receives = core.inbox.account;
+        List<Statistics.OfPeer> rawPeer = core.raw == null ? List.of() : List.of(core.raw.describe());
         return new Statistics(
-                sum(datagrams == null ? ofEndedSessions : datagrams.traffic(), core.sessions),
+                rawPeer.isEmpty()
+                        ? sum(datagrams == null ? ofEndedSessions : datagrams.traffic(), core.sessions)
+                        : rawPeer.get(0).traffic(),
                 reads,
                 writes,
                 atomics,
@@ -58,12 +61,14 @@ final class Meter {
                 datagrams == null ? 0 : datagrams.drops(),
                 core.inbox.heldMessages,
                 core.inbox.heldBytes,
-                Stream.concat(
-                                inserted.stream().map(core::own),
-                                core.sessions.stream().map(session -> session.peer))
-                        .distinct()
-                        .map(Meter::describe)
-                        .toList());
+                !rawPeer.isEmpty()
+                        ? rawPeer
+                        : Stream.concat(
+                                        inserted.stream().map(core::own),
+                                        core.sessions.stream().map(session -> session.peer))
+                                .distinct()
+                                .map(Meter::describe)
+                                .toList());
     }
 
     private static Statistics.OfPeer describe(RemotePeer peer) {

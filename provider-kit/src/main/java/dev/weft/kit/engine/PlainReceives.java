@@ -2,6 +2,7 @@ package dev.weft.kit.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weft.Capability;
 import dev.weft.Operation;
 import dev.weft.Peer;
 import dev.weft.Receiver;
@@ -10,8 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Accepts untagged receives. */
 abstract class PlainReceives extends Receives implements Receiver {
+    final Services services;
+
     PlainReceives(Services services, Inbox inbox, Owner owner) {
         super(services, inbox, owner, 0);
+        this.services = services;
     }
 
     /** Whether {@link #cancel} covers the operation. */
@@ -30,6 +34,7 @@ abstract class PlainReceives extends Receives implements Receiver {
 
     @Override
     public final boolean receiveMany(ByteBuffer buffer, int minFreeBytes, @Nullable Object context) {
+        services.checkCapability(Capability.MULTI_RECV);
         checkWritable(buffer);
         if (minFreeBytes < 0) {
             throw new IllegalArgumentException("minFreeBytes is negative: " + minFreeBytes);

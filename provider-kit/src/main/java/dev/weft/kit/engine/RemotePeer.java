@@ -48,6 +48,11 @@ final class RemotePeer implements Peer {
         lastConnectionId = connection == null ? lastConnectionId : connection.id();
     }
 
+    /** For a peer that has no sessions. */
+    void setRoute(@Nullable String name) {
+        route = name;
+    }
+
     @Override
     public Address address() {
         return address;

@@ -2,16 +2,19 @@ package dev.weft.kit.engine;
 
 import dev.weft.Address;
 import dev.weft.Capability;
+import dev.weft.Domain;
 import dev.weft.FabricException;
 import dev.weft.Info;
 import dev.weft.Log;
 import dev.weft.Protection;
 import dev.weft.Settings;
+import dev.weft.kit.link.RawFabric;
 import dev.weft.kit.link.Transport;
 import dev.weft.kit.loop.EventLoop;
 import dev.weft.kit.match.PostedReceives;
 import dev.weft.kit.setup.Surroundings;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,6 +30,7 @@ final class Services {
     final Log log;
     final EventLoop loop;
     final Transport transport;
+    final @Nullable RawFabric raw;
     final Surroundings.@Nullable NamedTransport localRoute;
     final Operations operations = new Operations();
     final RegionTable regions = new RegionTable();
@@ -40,6 +44,7 @@ final class Services {
         this.log = log;
         this.loop = loop;
         this.transport = transport;
+        raw = transport.raw();
         protection = info.protection();
         this.localRoute = protection.tls() == null ? localRoute : null; // A TLS link stays where it is.
         scheme = info.provider().name();
@@ -65,6 +70,22 @@ final class Services {
                     + ": open the endpoint with Hints.to(address), or Hints.provider(\"" + address.scheme() + "\")");
         }
         return new Address(scheme, address.host(), address.port());
+    }
+
+    int maxConnectionDataBytes() {
+        return raw == null ? Domain.MAX_CONNECTION_DATA_BYTES : raw.maxConnectionDataBytes();
+    }
+
+    /** A read-only copy of a user's connection data. */
+    ByteBuffer copyConnectionData(ByteBuffer data) {
+        if (data.remaining() > maxConnectionDataBytes()) {
+            throw new IllegalArgumentException(
+                    "connection data is at most " + maxConnectionDataBytes() + " bytes, not " + data.remaining());
+        }
+        return ByteBuffer.allocate(data.remaining())
+                .put(data.duplicate())
+                .flip()
+                .asReadOnlyBuffer();
     }
 
     /** Opens a socket. */

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A receive queue that endpoints share. */
 final class SharedInbox extends PlainReceives implements SharedReceiveQueue, Child, Member {
-    private final Services services;
     private final Door door;
     private final TaggedReceiver tagged;
 
@@ -19,7 +18,6 @@ final class SharedInbox extends PlainReceives implements SharedReceiveQueue, Chi
 
     private SharedInbox(Services services, Door door) {
         super(services, door.inbox, door);
-        this.services = services;
         this.door = door;
         tagged = new TaggedReceives(services, inbox, door);
     }

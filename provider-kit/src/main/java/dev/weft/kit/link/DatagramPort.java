@@ -30,11 +30,23 @@ public interface DatagramPort extends Listener {
     /** Hands a bounded number of datagrams to the reader, and returns how many. */
     int poll(Reader reader);
 
-    /** Starts to receive what is sent to a multicast group. */
-    void join(Address group) throws IOException;
+    /** As {@link Link#pollsMemory}. */
+    default boolean pollsMemory() {
+        return false;
+    }
+
+    /** For a port that polls memory: asks for the callback. Returns false if it must be polled again first. */
+    default boolean arm() {
+        return true;
+    }
+
+    /** Starts to receive what is sent to a multicast group. Called only if the offer has that capability. */
+    default void join(Address group) throws IOException {
+        throw new IOException("this fabric has no multicast");
+    }
 
     /** Stops receiving what is sent to a group. */
-    void leave(Address group) throws IOException;
+    default void leave(Address group) throws IOException {}
 
     /** The datagrams that are known to have been dropped before {@link #poll} could deliver them. */
     long drops();

@@ -42,6 +42,11 @@ public interface Transport extends AutoCloseable {
         return null;
     }
 
+    /** What carries this domain's MSG endpoints if their operations are the fabric's own. With null, links do. */
+    default @Nullable RawFabric raw() {
+        return null;
+    }
+
     /** Where regions are allocated so that this transport's peers can map them, or null if they cannot. */
     default @Nullable SharedFiles sharedFiles() {
         return null;

@@ -409,7 +409,8 @@ public final class EventLoop implements Reactor {
         evictors--;
     }
 
-    long callerPasses() {
+    /** Changes whenever a caller polls or waits, and not with the passes of the progress thread. */
+    public long callerPasses() {
         return callerPasses;
     }
 
