@@ -7,7 +7,7 @@ record Direct(Transfers net, Scratch incoming) {
     /** The transfers in flight each way, which spares a large group's links from all being busy at once. */
     private static final int WINDOW = 8;
 
-    private static final int SWAP_BYTES = 256 << 10;
+    private static final int PIECE_BYTES = 256 << 10;
 
     void gather(Call call) throws InterruptedException {
         if (net.rank == call.root()) {
@@ -32,49 +32,73 @@ record Direct(Transfers net, Scratch incoming) {
     }
 
     void sendToEach(ByteBuffer buffer, int at, Blocks blocks) throws InterruptedException {
-        for (int first = 1; first < net.size; first += WINDOW) {
-            sendWindow(first, buffer, at, blocks);
-            net.await();
+        for (int distance = 1; distance < net.size; distance++) {
+            int to = net.after(distance);
+            net.send(to, buffer, at + blocks.offset(to), blocks.length(to));
+            endWindowAt(distance);
         }
     }
 
     void receiveFromEach(ByteBuffer buffer, int at, Blocks blocks) throws InterruptedException {
-        for (int first = 1; first < net.size; first += WINDOW) {
-            receiveWindow(first, buffer, at, blocks);
+        for (int distance = 1; distance < net.size; distance++) {
+            int from = net.after(-distance);
+            net.receive(from, buffer, at + blocks.offset(from), blocks.length(from));
+            endWindowAt(distance);
+        }
+    }
+
+    private void endWindowAt(int distance) throws InterruptedException {
+        if (distance % WINDOW == 0 || distance == net.size - 1) {
             net.await();
         }
     }
 
     void alltoall(Call call) throws InterruptedException {
         Blocks going = call.inLayout(net.size);
-        if (call.isInPlace()) {
-            swapInPlace(call, going);
-            return;
-        }
         Blocks coming = call.outLayout(net.size);
         copyOwn(call, call.inAt() + going.offset(net.rank), call.outAt() + coming.offset(net.rank));
-        for (int first = 1; first < net.size; first += WINDOW) {
-            sendWindow(first, call.in(), call.inAt(), going);
-            receiveWindow(first, call.out(), call.outAt(), coming);
+        // In round r, the two ranks whose sum is r trade their blocks, if they do so as a pair.
+        for (int round = 0; round < net.size; round++) {
+            int partner = round >= net.rank ? round - net.rank : round - net.rank + net.size;
+            if (swaps(partner, going, coming)) {
+                int inAt = call.inAt() + going.offset(partner);
+                int outAt = call.outAt() + coming.offset(partner);
+                net.swap(partner, call.in(), inAt, going.length(partner), call.out(), outAt, coming.length(partner));
+            } else if (call.isInPlace() && partner != net.rank) {
+                tradeInPlace(call, partner, call.inAt() + going.offset(partner), going.length(partner));
+            }
+        }
+        for (int first = 1; first < net.size && !call.isInPlace(); first += WINDOW) {
+            int end = Math.min(first + WINDOW, net.size);
+            for (int distance = first; distance < end; distance++) {
+                int to = net.after(distance);
+                if (!swaps(to, going, coming)) {
+                    net.send(to, call.in(), call.inAt() + going.offset(to), going.length(to));
+                }
+            }
+            for (int distance = first; distance < end; distance++) {
+                int from = net.after(-distance);
+                if (!swaps(from, going, coming)) {
+                    net.receive(from, call.out(), call.outAt() + coming.offset(from), coming.length(from));
+                }
+            }
             net.await();
         }
     }
 
-    /** In round r the two ranks whose sum is r swap their blocks, a piece at a time. */
-    private void swapInPlace(Call call, Blocks blocks) throws InterruptedException {
-        for (int round = 0; round < net.size; round++) {
-            int partner = Math.floorMod(round - net.rank, net.size);
-            int at = call.outAt() + blocks.offset(partner);
-            int left = blocks.length(partner);
-            // The last piece is short, if need be empty, so that lengths that differ cannot go unnoticed.
-            for (int bytes = SWAP_BYTES; partner != net.rank && bytes == SWAP_BYTES; at += bytes, left -= bytes) {
-                bytes = Math.min(left, SWAP_BYTES);
-                ByteBuffer theirs = incoming.take(bytes, call);
-                net.send(partner, call.out(), at, bytes);
-                net.receive(partner, theirs, 0, bytes);
-                net.await();
-                call.out().put(at, theirs, 0, bytes);
-            }
+    private boolean swaps(int partner, Blocks going, Blocks coming) {
+        return net.swaps(partner, going.length(partner), coming.length(partner));
+    }
+
+    /** The last piece is short, if need be empty, so that lengths that differ cannot go unnoticed. */
+    private void tradeInPlace(Call call, int partner, int at, int length) throws InterruptedException {
+        for (int done = 0, bytes = PIECE_BYTES; bytes == PIECE_BYTES; done += bytes) {
+            bytes = Math.min(length - done, PIECE_BYTES);
+            ByteBuffer theirs = incoming.take(bytes, call);
+            net.send(partner, call.out(), at + done, bytes);
+            net.receive(partner, theirs, 0, bytes);
+            net.await();
+            call.out().put(at + done, theirs, 0, bytes);
         }
     }
 
@@ -82,20 +106,6 @@ record Direct(Transfers net, Scratch incoming) {
     void copyOwn(Call call, int inAt, int outAt) {
         if (!call.isInPlace()) {
             call.out().put(outAt, call.in(), inAt, call.bytes());
-        }
-    }
-
-    private void sendWindow(int first, ByteBuffer buffer, int at, Blocks blocks) throws InterruptedException {
-        for (int distance = first; distance < Math.min(first + WINDOW, net.size); distance++) {
-            int to = net.after(distance);
-            net.send(to, buffer, at + blocks.offset(to), blocks.length(to));
-        }
-    }
-
-    private void receiveWindow(int first, ByteBuffer buffer, int at, Blocks blocks) throws InterruptedException {
-        for (int distance = first; distance < Math.min(first + WINDOW, net.size); distance++) {
-            int from = net.after(-distance);
-            net.receive(from, buffer, at + blocks.offset(from), blocks.length(from));
         }
     }
 }

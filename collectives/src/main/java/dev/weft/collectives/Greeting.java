@@ -61,6 +61,7 @@ final class Greeting {
     }
 
     private void openMailboxes() throws InterruptedException {
+        int mailboxBytes = Mailbox.bytes(net.size);
         List<Member> near = neighbours.stream()
                 .filter(neighbour -> neighbour.peer.route().equals(Optional.of("shm")))
                 .toList();
@@ -68,7 +69,7 @@ final class Greeting {
                 ? null
                 : net.endpoint
                         .domain()
-                        .allocate((long) near.size() * Mailbox.BYTES, Access.REMOTE_READ, Access.REMOTE_WRITE);
+                        .allocate((long) near.size() * mailboxBytes, Access.REMOTE_READ, Access.REMOTE_WRITE);
         byte[] handle =
                 region == null ? new byte[RemoteRegion.BYTES] : region.remote().toBytes();
         ByteBuffer offers = ByteBuffer.allocate(neighbours.size() * OFFER_BYTES);
@@ -78,9 +79,9 @@ final class Greeting {
             long place = answers.getInt();
             answers.get(handle);
             if (region != null && near.contains(neighbour) && place != NO_MAILBOX) {
-                ByteBuffer inbox = region.buffer((long) near.indexOf(neighbour) * Mailbox.BYTES, Mailbox.BYTES);
+                ByteBuffer inbox = region.buffer((long) near.indexOf(neighbour) * mailboxBytes, mailboxBytes);
                 neighbour.mailbox = new Mailbox(
-                        neighbour, net.monitor, inbox, RemoteRegion.fromBytes(handle), place * Mailbox.BYTES);
+                        neighbour, net.monitor, inbox, RemoteRegion.fromBytes(handle), place * mailboxBytes);
                 neighbour.mailbox.map();
             }
         }

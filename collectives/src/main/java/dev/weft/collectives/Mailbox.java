@@ -25,7 +25,12 @@ final class Mailbox {
 
     private static final int SLEEPS_AT = TAKEN_AT + 128;
 
-    static final int BYTES = SLEEPS_AT + 128;
+    /** In a small group, two pieces of a {@link #swap} follow. A large group would take too much shared memory. */
+    private static final int STAGE_AT = SLOTS * SLOT_BYTES + 4096;
+
+    private static final int MAX_RANKS_WITH_STAGES = 4;
+
+    static final int PIECE_BYTES = 256 << 10;
     static final int MAX_PAYLOAD_BYTES = SLOT_BYTES - Long.BYTES;
 
     private static final int LOOKS_PER_CLOCK = 32;
@@ -43,6 +48,7 @@ final class Mailbox {
     private final ByteBuffer word = ByteBuffer.allocateDirect(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private int sent;
     private int taken;
+    private int swaps;
     private byte ownSleeps;
     private byte answeredSleeps;
 
@@ -53,6 +59,31 @@ final class Mailbox {
         this.remote = remote;
         this.remoteAt = remoteAt;
         rma = member.peer.endpoint().rma();
+    }
+
+    static int bytes(int ranks) {
+        return STAGE_AT + (ranks <= MAX_RANKS_WITH_STAGES ? 2 * PIECE_BYTES : 0);
+    }
+
+    boolean canSwap() {
+        return inbox.capacity() > STAGE_AT;
+    }
+
+    /**
+     * Trades a piece each way, which is quicker than two messages. The halves of the stage take turns: a neighbour that
+     * has stamped one piece has copied out the one before.
+     */
+    void swap(int signature, ByteBuffer in, int inAt, int inBytes, ByteBuffer out, int outAt, int outBytes)
+            throws InterruptedException {
+        int half = STAGE_AT + (swaps++ & 1) * PIECE_BYTES;
+        while (!rma.write(member.peer, remote, remoteAt + half, in, inAt, inBytes, 0, Options.NONE, member)) {
+            monitor.sleep();
+        }
+        monitor.expectCompletion();
+        monitor.awaitCompletions();
+        put(signature, in, 0, 0);
+        take(signature, out, 0, 0);
+        out.put(outAt, inbox, half, outBytes);
     }
 
     /** The first access to a region goes by frames while it is being mapped, and the neighbour must be polling. */

@@ -1,7 +1,9 @@
 package dev.weft.collectives;
 
+import dev.weft.Completion;
 import dev.weft.FabricException;
 import dev.weft.Peer;
+import dev.weft.Status;
 import org.jspecify.annotations.Nullable;
 
 /** Another rank, as this one knows it. It is the context of the transfers with that rank. */
@@ -12,7 +14,7 @@ final class Member {
     /** The signature of the message that the posted receive waits for. There is one at a time. */
     int expected;
 
-    /** Whether it has closed its group in good order. What it sent before is still to be had. */
+    /** Whether it has closed its group. What it sent before is still to be had. */
     boolean left;
 
     @Nullable
@@ -23,8 +25,10 @@ final class Member {
         this.peer = peer;
     }
 
-    FabricException failed(@Nullable FabricException cause) {
-        return new FabricException(this + " failed: " + (cause == null ? "" : cause.getMessage()), cause);
+    FabricException failed(Completion done) {
+        FabricException cause = done.cause();
+        String what = done.status() == Status.EXPIRED ? " lost touch with a rank that was paused: " : " failed: ";
+        return new FabricException(this + what + (cause == null ? "" : cause.getMessage()), cause);
     }
 
     FabricException leftEarly() {

@@ -36,6 +36,8 @@ final class Monitor {
     private final int maxNoticeBytes;
     private final List<Member> neighbours = new ArrayList<>();
     private int outstanding;
+
+    /** The number of the collective that is running, or else of the next. */
     private long call;
 
     /** The first collective that a neighbour gave up. It did all of its part in the earlier ones, so they go on. */
@@ -63,13 +65,16 @@ final class Monitor {
 
     /** Starts the next collective, and returns its number. */
     long begin() {
-        call++;
         check();
         if (call % CALLS_PER_POLL == 0) {
             poll();
             check();
         }
         return call;
+    }
+
+    void end() {
+        call++;
     }
 
     /** Counts a transfer that was posted with its member as the context. */
@@ -147,7 +152,7 @@ final class Monitor {
                     || (done.ok() && done.operation() == Operation.RECEIVE && done.data() != member.expected)) {
                 fail(member.disagrees());
             } else if (!done.ok()) {
-                fail(done.status() == Status.PEER_CLOSED ? member.leftEarly() : member.failed(done.cause()));
+                fail(done.status() == Status.PEER_CLOSED ? member.leftEarly() : member.failed(done));
             }
         } else if (context instanceof Watch watch) {
             notice(watch, done);
@@ -158,13 +163,16 @@ final class Monitor {
         if (done.status() == Status.PEER_CLOSED) {
             watch.member.left = true;
         } else if (!done.ok()) {
-            fail(watch.member.failed(done.cause()));
+            fail(watch.member.failed(done));
         } else if (done.length() < Long.BYTES) {
             post(watch);
-        } else if (watch.notice.getLong(0) < doomedCall) {
-            doomedCall = watch.notice.getLong(0);
-            doom = UTF_8.decode(watch.notice.slice(Long.BYTES, done.length() - Long.BYTES))
-                    .toString();
+        } else {
+            watch.member.left = true;
+            if (watch.notice.getLong(0) < doomedCall) {
+                doomedCall = watch.notice.getLong(0);
+                doom = UTF_8.decode(watch.notice.slice(Long.BYTES, done.length() - Long.BYTES))
+                        .toString();
+            }
         }
     }
 }

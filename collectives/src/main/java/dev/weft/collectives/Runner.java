@@ -40,6 +40,7 @@ final class Runner {
     void start() throws InterruptedException {
         try {
             Greeting.perform(net);
+            net.monitor.end();
         } catch (InterruptedException | RuntimeException | Error e) {
             giveUp(e);
             throw e;
@@ -49,11 +50,16 @@ final class Runner {
 
     void run(Call call) throws InterruptedException {
         checkOpen();
-        // The caller does the earlier ones itself, so that a future's callback may make a blocking call.
-        while (!queue.isEmpty()) {
-            runQueued();
+        try {
+            // The caller does the earlier ones itself, so that a future's callback may make a blocking call.
+            while (!queue.isEmpty()) {
+                runQueued();
+            }
+            lock.lockInterruptibly();
+        } catch (InterruptedException e) {
+            stop(e); // The caller cannot tell whether the collective had begun.
+            throw e;
         }
-        lock.lockInterruptibly();
         try {
             perform(call);
         } finally {
@@ -102,6 +108,7 @@ final class Runner {
         try {
             net.begin(call.signature());
             algorithms.run(call);
+            net.monitor.end();
         } catch (InterruptedException | RuntimeException | Error e) {
             giveUp(e);
             throw e;

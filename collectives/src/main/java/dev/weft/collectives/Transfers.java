@@ -1,5 +1,7 @@
 package dev.weft.collectives;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.Address;
 import dev.weft.Endpoint;
 import dev.weft.Options;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transfers {
     private static final long TAG = 0;
+    private static final int MIN_SWAP_BYTES = 64 << 10;
 
     final int rank;
     final int size;
@@ -101,6 +104,33 @@ final class Transfers {
         }
         if (mailbox != null) {
             mailbox.take(signature(length), buffer, offset, fits ? length : 0);
+        }
+    }
+
+    /** Whether {@link #swap} suits a trade of these lengths. The other rank comes to the same answer. */
+    boolean swaps(int other, int inBytes, int outBytes) {
+        if (Math.min(inBytes, outBytes) < MIN_SWAP_BYTES || other == rank) {
+            return false;
+        }
+        Mailbox mailbox = member(other).mailbox;
+        return mailbox != null && mailbox.canSwap();
+    }
+
+    /** A whole step, in which two ranks send to each other. The two ranges may be the very same. */
+    void swap(int other, ByteBuffer in, int inAt, int inBytes, ByteBuffer out, int outAt, int outBytes)
+            throws InterruptedException {
+        Member member = member(other);
+        if (member.left) {
+            throw member.leftEarly();
+        }
+        Mailbox mailbox = requireNonNull(member.mailbox);
+        int signature = rank < other ? signature(31 * inBytes + outBytes) : signature(31 * outBytes + inBytes);
+        for (int sent = 0, received = 0; sent < inBytes || received < outBytes; ) {
+            int going = Math.min(Mailbox.PIECE_BYTES, inBytes - sent);
+            int coming = Math.min(Mailbox.PIECE_BYTES, outBytes - received);
+            mailbox.swap(signature, in, inAt + sent, going, out, outAt + received, coming);
+            sent += going;
+            received += coming;
         }
     }
 

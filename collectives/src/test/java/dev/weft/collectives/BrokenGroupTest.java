@@ -76,6 +76,17 @@ class BrokenGroupTest {
     }
 
     @ParameterizedTest
+    @ValueSource(ints = {8, 500_000})
+    void ranksThatDisagreeAboutALargeBlockAreTold(int expectedBytes) throws Exception {
+        Team.run("shm", 2, group -> {
+            Blocks going = Blocks.of(400_000, 400_000);
+            Blocks coming = group.rank() == 0 ? Blocks.of(400_000, expectedBytes) : going;
+            ByteBuffer in = ByteBuffer.allocate(1 << 20);
+            breaks("the ranks disagree", () -> group.alltoall(in, going, ByteBuffer.allocate(1 << 20), coming));
+        });
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"shm", "sockets"})
     void ranksThatDisagreeAboutTheOperationAreTold(String provider) throws Exception {
         Team.run(provider, 3, group -> {

@@ -30,13 +30,14 @@ class ReferenceTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"shm", "sockets", "udp"})
+    @Tag("once")
     void vectorsOfSeveralPiecesDoToo(String provider) throws Exception {
         Team.run(provider, 3, group -> sweep(group, 200_003));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"shm", "sockets", "udp", "sockets,shm"})
-    void soDoesAGroupWithNoLockNoThreadAndTheSmallestQueues(String provider) throws Exception {
+    void soDoesAGroupWithNoLockNoThreadAndTheSmallestSettings(String provider) throws Exception {
         Team.run(
                 Team.hints(provider)
                         .threading(Threading.DOMAIN)

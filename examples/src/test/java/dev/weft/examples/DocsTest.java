@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,13 +31,24 @@ class DocsTest {
         return code.strip().replaceAll("\\s+", " ");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"README.md", "docs/futures.md"})
+    void aPagesProgramPrintsWhatThePageSays(String page, @TempDir Path directory) throws Exception {
+        checkProgram(page, List.of(), directory);
+    }
+
     @Test
-    void theReadmesProgramPrintsWhatTheReadmeSays(@TempDir Path directory) throws Exception {
+    @Tag("once")
+    void soDoesTheJobOfFour(@TempDir Path directory) throws Exception {
+        checkProgram("docs/groups.md", Program.mpiexec(4), directory);
+    }
+
+    private static void checkProgram(String page, List<String> starter, Path directory) throws Exception {
         Path source = Files.writeString(
-                directory.resolve("Hello.java"), javaBlocks("README.md").get(0));
-        String output = Program.java(source.toString()).output();
+                directory.resolve("Main.java"), javaBlocks(page).get(0));
+        String output = Program.java(starter, source.toString()).output();
         assertThat(output).isNotBlank();
-        assertThat(Path.of("../README.md")).content().contains("prints `" + output + "`");
+        assertThat(Path.of("..", page)).content().contains("prints `" + output + "`");
     }
 
     @ParameterizedTest

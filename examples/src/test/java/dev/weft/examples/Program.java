@@ -3,6 +3,7 @@ package dev.weft.examples;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.tests.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,6 +36,13 @@ public final class Program implements AutoCloseable {
                 System.getProperty("java.class.path")));
         command.addAll(List.of(arguments));
         return new Program(command);
+    }
+
+    /** The starter of a job on loopback. */
+    public static List<String> mpiexec(int ranks) throws IOException, InterruptedException {
+        String mpiexec = "../.ci/isolated mpiexec.hydra -n " + ranks;
+        Prerequisites.requireCommand(mpiexec + " true", "root, mpich, iproute2 and util-linux");
+        return List.of(mpiexec.split(" "));
     }
 
     public String readLine() throws IOException {
