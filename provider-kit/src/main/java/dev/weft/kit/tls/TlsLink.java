@@ -34,6 +34,7 @@ public final class TlsLink implements Link {
     private Reader reader = TAKES_NOTHING;
     private ByteBuffer plain = Records.empty();
     private boolean owesOutput;
+    private boolean awaitsRoom;
     private @Nullable SSLException failure;
 
     /** Takes over a connected link. Both ends must show a certificate that the other's context trusts. */
@@ -147,13 +148,19 @@ public final class TlsLink implements Link {
             int bytes = Math.min(sealed.position() - passed, carrier.maxFrameBytes());
             int at = carrier.claim(bytes);
             if (at == FULL) {
+                awaitsRoom = true;
                 break;
             }
             carrier.sendBuffer().put(at, sealed, passed, bytes);
             carrier.commit(bytes);
             passed += bytes;
         }
-        return discard(sealed, passed) == 0;
+        boolean all = discard(sealed, passed) == 0;
+        if (all && awaitsRoom) {
+            awaitsRoom = false;
+            onReady.run(); // The room that a failed claim waits for, which the carrier will no longer report.
+        }
+        return all;
     }
 
     /** Drops the first bytes that a buffer holds, and returns how many are left. */

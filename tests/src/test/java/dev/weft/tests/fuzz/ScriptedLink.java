@@ -10,9 +10,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** A byte stream in memory, whose other end is the fuzzer. It passes for TCP, so that libfabric's wire is reachable. */
-final class ScriptedLink implements Link {
-    final ByteArrayOutputStream written = new ByteArrayOutputStream();
-    boolean full;
+public final class ScriptedLink implements Link {
+    public final ByteArrayOutputStream written = new ByteArrayOutputStream();
+    public boolean full;
     boolean closed;
 
     private final ByteBuffer output = ByteBuffer.allocate(4096).order(ByteOrder.LITTLE_ENDIAN);
@@ -20,7 +20,7 @@ final class ScriptedLink implements Link {
     private Runnable onReady = () -> {};
     private boolean ended;
 
-    void feed(byte[] bytes) {
+    public void feed(byte[] bytes) {
         input = ByteBuffer.allocate(input.remaining() + bytes.length)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .put(input)

@@ -7,7 +7,11 @@ import dev.weft.Event;
 import dev.weft.Hints;
 import dev.weft.Peer;
 import dev.weft.SharedKey;
+import dev.weft.kit.link.Link;
+import dev.weft.kit.tls.TlsLink;
+import dev.weft.tests.fuzz.ScriptedLink;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AutoClose;
@@ -72,6 +76,32 @@ class TlsTest {
                 .contains("the certificate is not for localhost");
         party(way, Authority.LOOPBACK).reach(named, byName(named));
         party(way, Authority.LOOPBACK).reach(numbered);
+    }
+
+    @Test
+    void roomThatAFlushFindsIsReportedToTheClaimThatFailed() throws Exception {
+        ScriptedLink near = new ScriptedLink();
+        ScriptedLink far = new ScriptedLink();
+        TlsLink link = new TlsLink(near, Authority.LOOPBACK, true);
+        TlsLink listener = new TlsLink(far, Authority.LOOPBACK, false);
+        for (int flight = 0; flight < 3; flight++) {
+            link.finishConnect();
+            far.feed(near.written.toByteArray());
+            near.written.reset();
+            listener.finishConnect();
+            near.feed(far.written.toByteArray());
+            far.written.reset();
+        }
+        assertThat(link.finishConnect()).isTrue();
+        near.full = true;
+        link.claim(link.maxFrameBytes());
+        link.commit(link.maxFrameBytes());
+        assertThat(link.claim(1)).isEqualTo(Link.FULL);
+        AtomicBoolean told = new AtomicBoolean();
+        link.onReady(() -> told.set(true));
+        near.full = false;
+        assertThat(link.flush()).isTrue();
+        assertThat(told).isTrue();
     }
 
     @Test
