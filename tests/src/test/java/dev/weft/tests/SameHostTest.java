@@ -44,7 +44,7 @@ class SameHostTest {
     @Test
     @Rule("5.6")
     void aPeerWithAnotherDevShmIsReachedByTcp() throws Exception {
-        Child contained = children.startWithOwnShm("16m", Child.java(Actor.class, Route.MIXED));
+        Child contained = children.startWithOwnShm("16m", Actor.command(Subject.SAME_HOST));
         assertThat(Actor.meet(rig, contained, options -> options).peer().route())
                 .contains("sockets");
         assertThat(contained.ask(rig, "send", endpoint.address(), SMALL)).isEqualTo("sockets");
