@@ -17,7 +17,7 @@ public record Address(String scheme, String host, int port) {
     /** The port of an address that has none. */
     public static final int NO_PORT = -1;
 
-    private static final Pattern SCHEME = Pattern.compile("[a-z][a-z0-9_+.-]*");
+    static final Pattern SCHEME = Pattern.compile("[a-z][a-z0-9_+.-]*");
     private static final Pattern HOST = Pattern.compile("[^\\p{javaWhitespace}\\p{Cntrl}\\[\\]]{1,255}");
     private static final Pattern TEXT =
             Pattern.compile("([^:/]+)://(?:\\[([^\\]]+)\\]|([^:\\[\\]]+?))(?::([0-9]{1,9}))?/?");

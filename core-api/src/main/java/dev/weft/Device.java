@@ -1,5 +1,7 @@
 package dev.weft;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,15 @@ public record Device(
         Kind kind,
         Role role,
         long speedMbps) {
+
+    /** Refuses a missing part here, in its provider's thread, rather than in the ranking of all. */
+    public Device {
+        requireNonNull(fabric, "fabric");
+        requireNonNull(domain, "domain");
+        requireNonNull(addressFormat, "addressFormat");
+        requireNonNull(kind, "kind");
+        requireNonNull(role, "role");
+    }
 
     /** The classes of fabric, from the best. */
     public enum Kind {

@@ -13,18 +13,18 @@ public final class Fabrics {
     private Fabrics() {}
 
     /**
-     * Asks every provider on the class path or module path for its offers, and ranks those that meet the hints.
+     * Asks every provider on the class path, the module path or {@link Settings#PROVIDER_PATH} for its offers, and
+     * ranks those that meet the hints.
      *
      * @throws IllegalArgumentException if a setting that discovery reads is bad
      */
     public static Discovery discover(Hints hints) {
-        return new Survey(hints).run(Survey.installedProviders());
+        return new Survey(hints).runInstalled();
     }
 
     /** As {@link #discover(Hints)}, among these providers alone. */
     public static Discovery discover(Hints hints, List<? extends Provider> providers) {
-        return new Survey(hints)
-                .run(providers.stream().map(Survey.Candidate::of).toList());
+        return new Survey(hints).run(providers.stream().map(Candidate::of).toList());
     }
 
     /**

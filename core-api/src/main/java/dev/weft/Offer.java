@@ -1,5 +1,7 @@
 package dev.weft;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Set;
 
 /**
@@ -24,6 +26,8 @@ public record Offer(
 
     /** Copies the sets. */
     public Offer {
+        requireNonNull(type, "type");
+        requireNonNull(protocol, "protocol");
         capabilities = EnumSets.copyOf(capabilities);
         nativeCapabilities = EnumSets.copyOf(nativeCapabilities);
     }

@@ -10,6 +10,17 @@ import java.util.ServiceLoader;
  * disturbs no other. It should look in sysfs before it loads a native library.
  */
 public interface Provider {
+    /** The version of this interface and of the kit. It rises with each change that breaks a compiled provider. */
+    int SPI_VERSION = 1;
+
+    /**
+     * The version that the provider was built for; by default the first. Return {@link #SPI_VERSION}, whose value the
+     * compiler copies into the class. Discovery calls nothing else on a provider of another version.
+     */
+    default int spiVersion() {
+        return 1;
+    }
+
     /** The name, in lower case. It is the scheme of the provider's addresses. */
     String name();
 

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a provider, or one of its offers, is not in a {@link Discovery}.
  *
- * @param provider the provider's name, or its class's if it could not be loaded
+ * @param provider the provider's name; or its class's or its file's, if it could not be loaded or its name is taken
  * @param offer the offer that was rejected, or null if the provider made none
  * @param reason what is wrong
  * @param remedy what a user can do about it

@@ -18,6 +18,13 @@ public final class Settings {
             NameFilter::parse,
             "Use only these providers (a comma list), or all but those after a leading ^");
 
+    /** The folders and jars from which plug-ins are loaded. */
+    public static final Setting<List<Path>> PROVIDER_PATH = Setting.of(
+            "PROVIDER_PATH",
+            "",
+            ProviderPath::parse,
+            "Also load providers from the jars in these folders (a list like PATH, or a comma list)");
+
     /** How much is logged to standard error. It holds for the whole JVM, so a value in code has no effect. */
     public static final Setting<System.Logger.Level> LOG_LEVEL = Setting.of(
             "LOG_LEVEL",
@@ -107,6 +114,7 @@ public final class Settings {
     public static List<Setting<?>> common() {
         return List.of(
                 PROVIDER,
+                PROVIDER_PATH,
                 LOG_LEVEL,
                 LOG_PROV,
                 DISCOVERY_TIMEOUT,

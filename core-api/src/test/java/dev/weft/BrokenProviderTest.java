@@ -44,13 +44,25 @@ class BrokenProviderTest {
     @Test
     void oneThatHangsAndIgnoresInterrupts() {
         Semaphore release = new Semaphore(0);
-        Provider bad = doing("bad", findings -> release.acquireUninterruptibly());
+        Semaphore asked = new Semaphore(0);
+        Provider bad = doing("bad", findings -> {
+            asked.release();
+            release.acquireUninterruptibly();
+            findings.offer(on("ib0").build());
+        });
         try {
             Hints hints = Hints.any().set(Settings.DISCOVERY_TIMEOUT, Duration.ofSeconds(2));
-            assertOnlyRejection(discover(hints, bad, GOOD), "bad", "within 2000 ms", "FI_PROVIDER=^bad");
+            for (int i = 0; i < 3; i++) {
+                assertOnlyRejection(discover(hints, bad, GOOD), "bad", "within 2000 ms", "FI_PROVIDER=^bad");
+            }
+            assertThat(asked.availablePermits())
+                    .as("the times that it was waited for")
+                    .isOne();
         } finally {
-            release.release();
+            release.release(2);
         }
+        Hints patient = Hints.any().set(Settings.DISCOVERY_TIMEOUT, Duration.ofHours(1));
+        assertThat(order(discover(patient, bad, GOOD))).containsExactly("bad/ib0", "good/eth0");
     }
 
     @Test
@@ -60,9 +72,22 @@ class BrokenProviderTest {
 
     @Test
     void theSecondOfTwoThatShareAName() {
-        Discovery discovery = discover(Hints.any(), GOOD, offering("good", on("ib0")));
-        assertOnlyRejection(discovery, "good", "has the name of another provider");
-        assertThat(discovery.providers()).containsExactly(GOOD);
+        for (String names : List.of("good", "other,good")) {
+            Discovery discovery = discover(Hints.any(), GOOD, offering(names, on("ib0")));
+            assertOnlyRejection(discovery, FakeProvider.class.getName(), "has the name of another provider", "'good'");
+            assertThat(discovery.providers()).containsExactly(GOOD);
+        }
+    }
+
+    @Test
+    void oneWhoseNameCannotBeAScheme() {
+        Discovery discovery = discover(Hints.any(), offering("My Fabric", on("ib0")), GOOD);
+        assertOnlyRejection(discovery, FakeProvider.class.getName(), "My Fabric", "in lower case");
+    }
+
+    @Test
+    void oneWhoseOfferCouldNotBeRanked() {
+        assertOnlyRejection(discover(Hints.any(), offering("bad", on("ib0").kind(null)), GOOD), "bad", "kind");
     }
 
     @Test

@@ -110,6 +110,11 @@ record Ends(@Nullable String source, @Nullable String destination, int port) {
     /** A provider that is asked about the ends. */
     private record Aimed(Provider provider, Ends ends, List<String> otherHosts) implements Provider {
         @Override
+        public int spiVersion() {
+            return provider.spiVersion();
+        }
+
+        @Override
         public String name() {
             return provider.name();
         }

@@ -132,12 +132,16 @@ public final class FiInfo extends Tool {
     @Option(names = "--version", description = "Print the version")
     private boolean printsVersion;
 
+    FiInfo() {
+        this(Fabrics::discover);
+    }
+
     FiInfo(Function<Hints, Discovery> installed) {
         this.installed = installed;
     }
 
     public static void main(String[] arguments) {
-        System.exit(new FiInfo(Fabrics::discover).parser().execute(arguments));
+        System.exit(new FiInfo().parser().execute(arguments));
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.weft.kit.link.Transport;
 import dev.weft.kit.loop.EventLoop;
 import dev.weft.kit.setup.Surroundings;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.ServiceConfigurationError;
@@ -71,15 +72,20 @@ public final class EngineFabric implements Fabric {
         return domain;
     }
 
+    /** In an application server the route's provider may be in the thread's class loader, and this one above it. */
     private Surroundings.@Nullable NamedTransport localRoute(Reactor reactor) {
         Settings settings = info.hints().settings();
         try {
-            for (LocalRoute route : ServiceLoader.load(
-                    LocalRoute.class, info.provider().getClass().getClassLoader())) {
-                List<String> names = route.names();
-                if (info.hints().providers().allows(names)
-                        && settings.get(Settings.PROVIDER).allows(names)) {
-                    return new Surroundings.NamedTransport(names.get(0), route.openLocalTransport(settings, reactor));
+            for (ClassLoader loader : new LinkedHashSet<>(Arrays.asList(
+                    info.provider().getClass().getClassLoader(),
+                    Thread.currentThread().getContextClassLoader()))) {
+                for (LocalRoute route : ServiceLoader.load(LocalRoute.class, loader)) {
+                    List<String> names = route.names();
+                    if (info.hints().providers().allows(names)
+                            && settings.get(Settings.PROVIDER).allows(names)) {
+                        return new Surroundings.NamedTransport(
+                                names.get(0), route.openLocalTransport(settings, reactor));
+                    }
                 }
             }
         } catch (ServiceConfigurationError | LinkageError e) {
