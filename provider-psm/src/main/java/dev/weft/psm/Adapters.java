@@ -1,23 +1,22 @@
 package dev.weft.psm;
 
+import static dev.weft.kit.sysfs.Attributes.read;
+
 import dev.weft.AddressFormat;
 import dev.weft.Device;
 import dev.weft.Provider;
+import dev.weft.kit.sysfs.Cards;
 import dev.weft.psm.library.Setup;
-import java.io.File;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Finds the ports that a library could open, by the files that it reads itself. Nothing is loaded. */
 final class Adapters {
     private static final Pattern DOMAIN = Pattern.compile(".*?([0-9]+)(?::([0-9]+))?");
-    private static final Pattern RATE = Pattern.compile("([0-9]+(?:\\.[0-9]+)?) Gb/sec.*");
 
     /** A kind of adapter, and the names that its driver gives. */
     enum Family {
@@ -40,34 +39,24 @@ final class Adapters {
     }
 
     final Family family;
-    private final Path sysfs;
+    private final Cards cards;
     private final Path dev;
 
     Adapters(Family family, Path root) {
         this.family = family;
-        sysfs = root.resolve("sys/class/infiniband");
+        cards = new Cards(root);
         dev = root.resolve("dev");
     }
 
     /** The family's adapters, under whatever name. */
     List<String> names() {
-        return namesIn(sysfs).stream()
-                .filter(name -> hasKernelName(name) || driverOf(name).equals(family.driver))
+        return cards.names().stream()
+                .filter(name -> hasKernelName(name) || cards.driver(name).equals(family.driver))
                 .toList();
     }
 
     private boolean hasKernelName(String name) {
         return name.matches(family.sysfsPrefix + "[0-9]{1,4}");
-    }
-
-    private String driverOf(String name) {
-        try {
-            return Files.readSymbolicLink(sysfs.resolve(name).resolve("device/driver"))
-                    .toFile()
-                    .getName();
-        } catch (IOException noDriver) {
-            return "";
-        }
     }
 
     /** Returns an adapter's usable ports, and reports why the rest are not. */
@@ -92,8 +81,8 @@ final class Adapters {
             return List.of();
         }
         List<Device> usable = new ArrayList<>();
-        for (String number : namesIn(sysfs.resolve(name).resolve("ports"))) {
-            Path port = sysfs.resolve(name).resolve("ports").resolve(number);
+        for (int number : cards.ports(name)) {
+            Path port = cards.directory(name, number);
             String state = read(port.resolve("phys_state"));
             if (!state.endsWith("LinkUp")) {
                 findings.absent(
@@ -102,23 +91,21 @@ final class Adapters {
                 findings.absent(
                         "port " + number + " of " + name + " has no LID", "start a subnet manager on the fabric");
             } else {
-                usable.add(device(number.equals("1") ? name : name + ":" + number, port));
+                usable.add(device(name, number));
             }
         }
         return usable;
     }
 
-    private Device device(String domain, Path port) {
-        Matcher rate = RATE.matcher(read(port.resolve("rate")));
-        long speedMbps = rate.matches() ? (long) (Double.parseDouble(rate.group(1)) * 1000) : 0;
+    private Device device(String name, int port) {
         return new Device(
                 family.title,
-                domain,
+                Cards.domainName(name, port),
                 AddressFormat.NAME,
                 null,
                 Device.Kind.NATIVE_FABRIC,
                 Device.Role.ORDINARY,
-                speedMbps);
+                cards.speedMbps(name, port));
     }
 
     /** The port behind a device that {@link #ports} returned. */
@@ -129,20 +116,5 @@ final class Adapters {
         }
         return new Setup.Port(
                 Integer.parseInt(parts.group(1)), parts.group(2) == null ? 1 : Integer.parseInt(parts.group(2)));
-    }
-
-    private static List<String> namesIn(Path directory) {
-        File[] entries = directory.toFile().listFiles();
-        return entries == null
-                ? List.of()
-                : Stream.of(entries).map(File::getName).sorted().toList();
-    }
-
-    private static String read(Path file) {
-        try {
-            return Files.readString(file).strip();
-        } catch (IOException absent) {
-            return "";
-        }
     }
 }

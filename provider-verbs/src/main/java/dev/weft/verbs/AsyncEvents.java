@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Routes a device's asynchronous errors. librdmacm has one context for a device in the whole process, so any domain may
@@ -57,6 +58,10 @@ final class AsyncEvents {
         }
     }
 
+    private static Stream<Context> contextsOf(long verbs) {
+        return CONTEXTS.stream().filter(context -> context.verbs == verbs);
+    }
+
     private static void route(long verbs, Block event) {
         int type = event.bytes().getInt(AsyncEvent.EVENT_TYPE);
         String error = "the device reports: " + Ibv.ibv_event_type_str(type);
@@ -69,15 +74,11 @@ final class AsyncEvents {
                 BY_OBJECT
                         .getOrDefault(event.bytes().getLong(AsyncEvent.ELEMENT), unowned -> {})
                         .accept(error);
-            case Abi.IBV_EVENT_DEVICE_FATAL, Abi.IBV_EVENT_PORT_ERR -> {
-                int port = event.bytes().getInt(AsyncEvent.ELEMENT);
-                for (Context context : CONTEXTS) {
-                    if (context.verbs == verbs
-                            && (type == Abi.IBV_EVENT_DEVICE_FATAL || port == context.port.number())) {
-                        context.post(() -> context.failUsers(error));
-                    }
-                }
-            }
+            case Abi.IBV_EVENT_DEVICE_FATAL -> contextsOf(verbs).forEach(each -> each.post(() -> each.lose(error)));
+            case Abi.IBV_EVENT_PORT_ERR ->
+                contextsOf(verbs)
+                        .filter(each -> each.port.number() == event.bytes().getInt(AsyncEvent.ELEMENT))
+                        .forEach(each -> each.post(() -> each.failUsers(error)));
             default -> {} // The rest are news, not errors.
         }
     }

@@ -12,6 +12,9 @@ final class BounceBuffers implements AutoCloseable {
     private static final int STEP = 8;
     private static final int MAX_COUNT = 256;
 
+    /** Set-up does not wait for room: it takes a full link for a broken one. */
+    private static final int KEPT_FOR_SETUP = 1;
+
     private final Slots slots;
     private final ArrayDeque<Slots.Slot> free = new ArrayDeque<>();
     private final Consumer<Slots.Slot> addFree = free::push;
@@ -40,10 +43,11 @@ final class BounceBuffers implements AutoCloseable {
      *     dead peer leaves others room
      */
     Slots.@Nullable Slot take(RcLink link, int held) {
-        if (canGrow && (free.isEmpty() || held >= slots.count() / 2)) {
+        int kept = link.isAdmitted() ? KEPT_FOR_SETUP : 0;
+        if (canGrow && (free.size() <= kept || held >= slots.count() / 2)) {
             canGrow = slots.addIfSpare(STEP, addFree) && slots.count() < MAX_COUNT;
         }
-        Slots.Slot slot = held < slots.count() / 2 ? free.poll() : null;
+        Slots.Slot slot = held < slots.count() / 2 && free.size() > kept ? free.pop() : null;
         if (slot == null && !link.awaitsBuffer) {
             link.awaitsBuffer = true;
             waiting.add(link);
@@ -62,7 +66,6 @@ final class BounceBuffers implements AutoCloseable {
 
     /** Appends a request that moves nothing, and that completes once the peer's device has all that came before it. */
     void addProbe(SendChain chain, long id) {
-
         // On iWARP a write completes when it has left, and only a read is answered.
         int opcode = chain.context.port.isIwarp() ? Abi.IBV_WR_RDMA_READ : Abi.IBV_WR_RDMA_WRITE;
         chain.add(id, opcode, probeSink.address(), 0, probeSink.lkey(), Abi.IBV_SEND_SIGNALED)

@@ -44,6 +44,7 @@ final class Context implements AutoCloseable {
     private final Set<Consumer<String>> users = new LinkedHashSet<>();
     private final ArrayDeque<AutoCloseable> undo = new ArrayDeque<>();
     private long nativeCalls;
+    private boolean lost;
 
     /** With an IP address of the port, the context is rdma_cm's, and can connect. */
     Context(Port port, @Nullable Address ip, Reactor reactor) throws IOException {
@@ -59,7 +60,7 @@ final class Context implements AutoCloseable {
                 cm = new CmChannel(ip);
                 undo.push(cm);
                 callbacks.put(cm.fd(), cm::drain);
-                verbs = cm.holdDevice(port.device(), this::failUsers);
+                verbs = cm.holdDevice(port.device(), this::lose);
             }
             limits = Limits.query(verbs, port.number());
             postSend = function(IbvContext.OPS__POST_SEND);
@@ -96,7 +97,7 @@ final class Context implements AutoCloseable {
             if (entry.exists()) {
                 timer[0].start(REMOVAL_CHECK_NS);
             } else {
-                failUsers(CmId.REMOVED);
+                lose(CmId.REMOVED);
             }
         });
         timer[0].start(REMOVAL_CHECK_NS);
@@ -167,6 +168,16 @@ final class Context implements AutoCloseable {
 
     void removeUser(Consumer<String> onFailure) {
         users.remove(onFailure);
+    }
+
+    /** Fails the users for good: unlike a port, a device does not come back. */
+    void lose(String reason) {
+        lost = true;
+        failUsers(reason);
+    }
+
+    boolean isLost() {
+        return lost;
     }
 
     void failUsers(String reason) {

@@ -61,23 +61,8 @@ final class MsgTransport extends VerbsTransport implements RawFabric {
 
     @Override
     public Listener listenRaw(@Nullable Address address, Consumer<RawConnection.Request> requests) throws IOException {
-        CmId id = context.cm().listen(address, event -> {
-            if (event.kind() == CmId.Kind.REQUEST) {
-                requests.accept(new MsgConnection(this, event));
-            }
-        });
-        Address bound = id.localAddress();
-        return new Listener() {
-            @Override
-            public Address address() {
-                return bound;
-            }
-
-            @Override
-            public void close() {
-                id.close();
-            }
-        };
+        return CmListener.open(
+                context.cm(), address, (bound, request) -> requests.accept(new MsgConnection(this, request)));
     }
 
     @Override

@@ -82,7 +82,7 @@ final class RcLink implements Link {
         output().open(Math.min(transport.slotBytes, peer.slotBytes()));
         Address host = owner.remoteAddress();
         Address listener = new Address(host.scheme(), host.host(), peer.port());
-        memory = transport.allowsRdma() ? new RcMemory(transport, this, listener, peer.token()) : null;
+        memory = transport.allowsRdma ? new RcMemory(transport, this, listener, peer.token()) : null;
     }
 
     private void happened(CmId.Event event) {
@@ -227,6 +227,10 @@ final class RcLink implements Link {
     @Override
     public void admit() {
         admitted = true;
+    }
+
+    boolean isAdmitted() {
+        return admitted;
     }
 
     @Override

@@ -33,23 +33,18 @@ final class RdmTransport extends VerbsTransport {
 
     final int slotBytes = Slots.sizeFor(Registration.LOCKABLE_BYTES);
     final BounceBuffers bounce;
+
+    /** A queue pair is connected before its peer has proved anything, and the device's keys can be guessed. */
+    final boolean allowsRdma;
+
     private final List<RcPool> pools = new ArrayList<>();
     private final Map<Long, RcLink> links = new HashMap<>();
 
     RdmTransport(Info info, Reactor reactor, Context context) throws IOException {
         super(info, reactor, context);
-        try {
-            bounce = new BounceBuffers(context, slotBytes, allowsRdma());
-        } catch (IOException e) {
-            context.close();
-            throw e;
-        }
+        allowsRdma = !info.protection().isOn();
+        bounce = new BounceBuffers(context, slotBytes, allowsRdma);
         context.addUser(reason -> links.values().forEach(link -> link.fail(new IOException(reason))));
-    }
-
-    /** A queue pair is connected before its peer has proved anything, and the device's keys can be guessed. */
-    boolean allowsRdma() {
-        return !info.protection().isOn();
     }
 
     /** Polls until the device is done or the time has run out, and returns whether it is done. */
@@ -74,24 +69,7 @@ final class RdmTransport extends VerbsTransport {
 
     @Override
     public Listener listen(@Nullable Address address, Settings settings, Consumer<Link> accepted) throws IOException {
-        CmId listener = context.cm().listen(address, event -> {});
-        Address bound = listener.localAddress();
-        listener.onEvent(event -> {
-            if (event.kind() == CmId.Kind.REQUEST) {
-                answer(event, bound.port(), accepted);
-            }
-        });
-        return new Listener() {
-            @Override
-            public Address address() {
-                return bound;
-            }
-
-            @Override
-            public void close() {
-                listener.close();
-            }
-        };
+        return CmListener.open(context.cm(), address, (bound, request) -> answer(request, bound.port(), accepted));
     }
 
     private void answer(CmId.Event request, int port, Consumer<Link> accepted) {

@@ -1,5 +1,9 @@
 package dev.weft.verbs;
 
+import static dev.weft.kit.sysfs.Attributes.namesIn;
+import static dev.weft.kit.sysfs.Attributes.read;
+
+import dev.weft.kit.sysfs.Cards;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -14,13 +18,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** What the kernel says of RDMA devices, under a root directory. It loads no native code. Thread-safe. */
 final class Sysfs {
     static final Sysfs SYSTEM = new Sysfs(Path.of("/"));
 
-    private static final Pattern RATE = Pattern.compile("([0-9]+(?:\\.[0-9]+)?) Gb/sec.*");
     private static final Pattern MEMLOCK = Pattern.compile("(?m)^Max locked memory +([0-9]{1,18}) ");
     private static final Pattern CAPABILITIES = Pattern.compile("(?m)^CapEff:\\s+([0-9a-f]{16})$");
 
@@ -37,30 +39,24 @@ final class Sysfs {
             .thenComparingInt(Port.Gid::index);
 
     private final Path root;
-    private final Path devices;
+    private final Cards cards;
 
     Sysfs(Path root) {
         this.root = root;
-        devices = root.resolve("sys/class/infiniband");
+        cards = new Cards(root);
     }
 
     List<String> devices() {
-        return names(devices);
+        return cards.names();
     }
 
-    /** The kernel driver of a card, or nothing for a device in software. */
     String driver(String device) {
-        try {
-            return String.valueOf(Files.readSymbolicLink(devices.resolve(device).resolve("device/driver"))
-                    .getFileName());
-        } catch (IOException none) {
-            return "";
-        }
+        return cards.driver(device);
     }
 
     /** Whether the processor does the device's work: Soft-RoCE and Soft-iWARP, whatever they were named. */
     boolean isEmulated(String device) {
-        Path directory = devices.resolve(device);
+        Path directory = cards.directory(device);
         return Files.exists(directory.resolve("parent"))
                 || read(directory.resolve("node_desc")).equals("Software iWARP stack");
     }
@@ -73,7 +69,7 @@ final class Sysfs {
     /** The entry of the device's interface for programs. */
     Optional<Path> userInterface(String device) {
         Path nodes = root.resolve("sys/class/infiniband_verbs");
-        return names(nodes).stream()
+        return namesIn(nodes).stream()
                 .filter(node -> read(nodes.resolve(node).resolve("ibdev")).equals(device))
                 .findFirst()
                 .map(nodes::resolve);
@@ -93,9 +89,7 @@ final class Sysfs {
     }
 
     List<Port> ports(String device) {
-        return numbers(devices.resolve(device).resolve("ports"))
-                .map(number -> port(device, number))
-                .toList();
+        return cards.ports(device).stream().map(number -> port(device, number)).toList();
     }
 
     Optional<Port> port(String name) {
@@ -105,8 +99,8 @@ final class Sysfs {
     }
 
     private Port port(String device, int number) {
-        Path directory = devices.resolve(device).resolve("ports/" + number);
-        Port.Layer layer = read(devices.resolve(device).resolve("node_type")).contains("RNIC")
+        Path directory = cards.directory(device, number);
+        Port.Layer layer = read(cards.directory(device).resolve("node_type")).contains("RNIC")
                 ? Port.Layer.IWARP
                 : read(directory.resolve("link_layer")).equals("Ethernet") ? Port.Layer.ROCE : Port.Layer.INFINIBAND;
         List<Port.Gid> gids = layer == Port.Layer.ROCE ? gids(directory) : List.of();
@@ -117,15 +111,14 @@ final class Sysfs {
             interfaces.addAll(interfacesByHardwareAddress(read(directory.resolve("gids/0")), layer));
         }
         interfaces.remove("");
-        Matcher rate = RATE.matcher(read(directory.resolve("rate")));
         String lid = read(directory.resolve("lid"));
         return new Port(
                 device,
                 number,
-                number == 1 ? device : device + ":" + number,
+                Cards.domainName(device, number),
                 layer,
                 read(directory.resolve("state")).replaceFirst("^[0-9]+: ", ""),
-                rate.matches() ? Math.round(1000 * Double.parseDouble(rate.group(1))) : 0,
+                cards.speedMbps(device, number),
                 lid.matches("0x[0-9a-f]{1,4}") ? Integer.decode(lid) : 0,
                 List.copyOf(interfaces),
                 gids);
@@ -135,7 +128,7 @@ final class Sysfs {
     private List<String> interfacesByHardwareAddress(String gid, Port.Layer layer) {
         String digits = gid.replace(":", "");
         Path net = root.resolve("sys/class/net");
-        return names(net).stream()
+        return namesIn(net).stream()
                 .filter(name -> {
                     String address = read(net.resolve(name).resolve("address")).replace(":", "");
                     return digits.length() == 32
@@ -167,32 +160,6 @@ final class Sysfs {
             return InetAddress.getByAddress(bytes);
         } catch (IOException e) {
             throw new IllegalArgumentException(e);
-        }
-    }
-
-    private static Stream<Integer> numbers(Path directory) {
-        return names(directory).stream()
-                .filter(name -> name.matches("[0-9]{1,9}"))
-                .map(Integer::valueOf)
-                .sorted();
-    }
-
-    private static List<String> names(Path directory) {
-        try (Stream<Path> entries = Files.list(directory)) {
-            return entries.map(entry -> String.valueOf(entry.getFileName()))
-                    .sorted()
-                    .toList();
-        } catch (IOException absent) {
-            return List.of();
-        }
-    }
-
-    /** Nothing if the attribute is absent, or its driver has no value for it. */
-    private static String read(Path file) {
-        try {
-            return Files.readString(file).strip();
-        } catch (IOException absent) {
-            return "";
         }
     }
 }

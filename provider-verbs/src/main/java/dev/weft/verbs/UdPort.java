@@ -41,6 +41,7 @@ final class UdPort implements DatagramPort {
     private final ArrayDeque<AutoCloseable> undo = new ArrayDeque<>();
     private final Runnable endOfPass = this::endOfPass;
     private final Consumer<String> onFailure = this::fail;
+    private final Consumer<String> onDeviceTrouble = this::failIfDeviceIsLost;
     private Runnable onReady = () -> {};
     private long started;
     private long finished;
@@ -76,6 +77,7 @@ final class UdPort implements DatagramPort {
             throw e;
         }
         address = new UdAddress(qp.number, gid == null ? null : gid.address(), context.port.lid()).toAddress(scheme);
+        context.addUser(onDeviceTrouble);
     }
 
     // A receive's id is its slot's complement, and a send's is its place in the order of sends.
@@ -133,6 +135,13 @@ final class UdPort implements DatagramPort {
             }
         } catch (IOException e) {
             fail(String.valueOf(e.getMessage()));
+        }
+    }
+
+    // Datagrams outlast a port that goes down. A lost device would leave the ring of sends full for ever.
+    private void failIfDeviceIsLost(String reason) {
+        if (context.isLost()) {
+            fail(reason);
         }
     }
 
@@ -198,6 +207,7 @@ final class UdPort implements DatagramPort {
     @Override
     public void close() {
         onReady = () -> {};
+        context.removeUser(onDeviceTrouble);
         flush();
         for (int i = 0; i < CLOSING_POLLS && finished < started && failure == null; i++) {
             poll((source, buffer, offset, length) -> {});

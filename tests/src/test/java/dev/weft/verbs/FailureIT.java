@@ -174,7 +174,9 @@ class FailureIT {
     @Test
     @Order(Integer.MAX_VALUE) // A removal that is under way may hold up other tests.
     void aDeviceThatIsRemovedEndsItsConnections() throws Exception {
-        try (End.Pair pair = End.Pair.connect(addDevice("rxe2", "192.0.2.2"))) {
+        try (End.Pair pair = End.Pair.connect(addDevice("rxe2", "192.0.2.2"));
+                End datagrams = new End(Guest.info(EndpointType.DGRAM, "rxe2"))) {
+            Endpoint self = datagrams.domain.openEndpoint(datagrams.options());
             pair.a().endpoint.receive(ByteBuffer.allocate(8), "pending");
             // Not awaited: the kernel finishes the removal only when the device has no users.
             new ProcessBuilder("sh", "-c", "PATH=$PATH:/usr/sbin:/sbin; exec rdma link delete rxe2")
@@ -182,6 +184,13 @@ class FailureIT {
                     .start();
             assertThat(pair.a().await("pending").cause()).contains("the device was removed");
             pair.a().next(Event.PeerFailed.class);
+
+            Peer peer = self.peers().insert(self.address());
+            long startNs = System.nanoTime();
+            do {
+                assertThat(System.nanoTime() - startNs).isLessThan(Guest.PATIENCE.toNanos());
+                assertThat(self.send(peer, ByteBuffer.allocate(8), "datagram")).isTrue();
+            } while (datagrams.await("datagram").status() == Status.OK);
         }
     }
 }

@@ -75,10 +75,6 @@ final class Channel {
         return !input || (next(0) == null && ending == null);
     }
 
-    boolean isArmed() {
-        return armed;
-    }
-
     private void alert() {
         if (armed && doorbell != null) {
             armed = false;
