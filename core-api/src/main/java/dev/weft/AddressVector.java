@@ -13,7 +13,10 @@ public interface AddressVector extends AutoCloseable {
      */
     Peer insert(Address address);
 
-    /** Forgets a peer: drops its connection at once, and cancels the operations toward it. Using it connects anew. */
+    /** Drops the peer's connection at once, and cancels the operations toward it. Using it connects anew. */
+    void disconnect(Peer peer);
+
+    /** Disconnects a peer, and forgets that it was inserted, and so the name that its certificate was held to. */
     void remove(Peer peer);
 
     /** The peers that were inserted and not removed, in order. */

@@ -14,7 +14,7 @@ public enum Capability {
     ATOMIC,
     /** Sending to a multicast group. */
     MULTICAST,
-    /** Collective operations done by the fabric. */
+    /** Collective operations done by the fabric. None of Weft's providers has it. */
     COLLECTIVE,
     /** Starting remote reads. */
     READ,
@@ -46,13 +46,13 @@ public enum Capability {
     LOCAL_COMM,
     /** Reaching peers on other hosts. */
     REMOTE_COMM,
-    /** An address vector shared between processes. */
+    /** An address vector shared between processes. None of Weft's providers has it. */
     SHARED_AV,
     /** Counting remote writes to a region: {@link RegionOptions#countWrites}. */
     RMA_EVENT,
     /** Reporting the source of a message: {@link Completion#peer()}. */
     SOURCE,
-    /** Addressing one of a peer's several receive queues. */
+    /** Addressing one of a peer's several receive queues. None of Weft's providers has it. */
     NAMED_RX_CTX,
     /** Receiving from one chosen peer. */
     DIRECTED_RECV,

@@ -29,6 +29,16 @@ public non-sealed interface ConnectionRequest extends Event {
         return accept(options, ByteBuffer.allocate(0));
     }
 
+    /** Accepts with default options and no connection data. */
+    default Endpoint accept(CompletionQueue completions) {
+        return accept(EndpointOptions.of(completions));
+    }
+
     /** Rejects, with up to {@link Domain#MAX_CONNECTION_DATA_BYTES} for the client. */
     void reject(ByteBuffer data);
+
+    /** Rejects with no connection data. */
+    default void reject() {
+        reject(ByteBuffer.allocate(0));
+    }
 }

@@ -64,6 +64,11 @@ public interface Domain extends AutoCloseable {
         return connect(options, listener, ByteBuffer.allocate(0));
     }
 
+    /** Connects with default options and no connection data. */
+    default Endpoint connect(CompletionQueue completions, Address listener) {
+        return connect(EndpointOptions.of(completions), listener);
+    }
+
     /** Allocates a region of zeros, of any size that the machine can hold. Peers on this host can map it. */
     MemoryRegion allocate(long sizeBytes, RegionOptions options);
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param counters the counter for each kind of operation that is counted
  * @param source the address to bind, or null for that of the hints
  * @param settings values that replace those of the hints
- * @param ownsFabric whether closing it closes its fabric
+ * @param ownsFabric whether closing it closes its fabric, as after {@link Info#openEndpoint()}
  */
 public record EndpointOptions(
         CompletionQueue completions,

@@ -34,15 +34,7 @@ public final class Fabrics {
      * @throws FabricException if no offer meets the hints, or the machine refuses
      */
     public static Endpoint open(Hints hints) {
-        Fabric fabric = discover(hints).best().openFabric();
-        try {
-            Domain domain = fabric.openDomain();
-            return domain.openEndpoint(
-                    EndpointOptions.of(domain.openCompletionQueue()).owningFabric());
-        } catch (RuntimeException e) {
-            fabric.close();
-            throw e;
-        }
+        return discover(hints).best().openEndpoint();
     }
 
     /** Weft's version, such as {@code 0.1.0}. */

@@ -21,6 +21,24 @@ public record Info(Provider provider, Offer offer, Hints hints, int rank, String
     }
 
     /**
+     * Opens an RDM or DGRAM endpoint, with a fabric, a domain and a {@link Endpoint#completions() completion queue} of
+     * its own. Closing the endpoint closes them.
+     *
+     * @throws FabricException if the machine refuses, or the {@link #protection()} cannot be had
+     */
+    public Endpoint openEndpoint() {
+        Fabric fabric = openFabric();
+        try {
+            Domain domain = fabric.openDomain();
+            return domain.openEndpoint(
+                    EndpointOptions.of(domain.openCompletionQueue()).owningFabric());
+        } catch (RuntimeException e) {
+            fabric.close();
+            throw e;
+        }
+    }
+
+    /**
      * The key and the TLS context that a provider must apply. Each call reads the key file, if one is named.
      *
      * @throws FabricException if the hints give one that the offer cannot use, or require one and do not give it

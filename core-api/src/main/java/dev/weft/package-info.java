@@ -14,6 +14,11 @@
  * are never changed. The range belongs to Weft from the call that is accepted until its completion is read or the
  * endpoint's {@code close} returns: until then do not write to it, nor read a range that is being filled.
  *
+ * <h2>Options</h2>
+ *
+ * Make {@link dev.weft.Hints}, {@link dev.weft.EndpointOptions} and {@link dev.weft.RegionOptions} with their {@code of}
+ * methods. A release may add components to these records, which changes their constructors.
+ *
  * <h2>Threads</h2>
  *
  * Values are immutable. By default every other object is thread-safe. With {@link dev.weft.Threading#DOMAIN} the caller

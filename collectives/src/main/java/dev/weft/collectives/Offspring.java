@@ -1,5 +1,6 @@
 package dev.weft.collectives;
 
+import dev.weft.collectives.AllOrNone.Made;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weft.Access;
@@ -25,12 +26,10 @@ import org.jspecify.annotations.Nullable;
 final class Offspring {
     private record Applicant(int rank, int colour, int key, Address address) {}
 
-    /** This rank's new resource, and what every rank said of its own. */
-    private record Made<T>(T own, List<String> descriptions) {}
-
     private final Site site;
     private final Arguments arguments;
     private final Runner runner;
+    private final AllOrNone allOrNone;
     private final Queue<Group> groups = new ConcurrentLinkedQueue<>();
 
     /** Serves the regions. It is apart from the collectives' endpoint, so that neither waits for the other. */
@@ -40,14 +39,15 @@ final class Offspring {
         this.site = site;
         this.arguments = arguments;
         this.runner = runner;
+        allOrNone = new AllOrNone(arguments, runner);
     }
 
     Group split(int colour, int key) throws InterruptedException {
         Made<Endpoint> made =
-                makeOnAll(() -> site.open(null), own -> colour + " " + key + " " + own.address(), Endpoint::close);
+                allOrNone.make(() -> site.open(null), own -> colour + " " + key + " " + own.address(), Endpoint::close);
         List<Applicant> members = new ArrayList<>();
         for (int rank = 0; rank < arguments.size(); rank++) {
-            String[] words = made.descriptions.get(rank).split(" ", -1);
+            String[] words = made.descriptions().get(rank).split(" ", -1);
             members.add(new Applicant(
                     rank, Integer.parseInt(words[0]), Integer.parseInt(words[1]), Address.parse(words[2])));
         }
@@ -56,7 +56,7 @@ final class Offspring {
         members.sort(Comparator.comparingInt(Applicant::key).thenComparingInt(Applicant::rank));
         Group group = Group.open(
                 site,
-                made.own,
+                made.own(),
                 members.indexOf(self),
                 own -> members.stream().map(Applicant::address).toList());
         groups.removeIf(Group::isClosed);
@@ -68,17 +68,17 @@ final class Offspring {
     SymmetricRegion allocate(long sizeBytes) throws InterruptedException {
         HexFormat hex = HexFormat.of();
         try {
-            Made<MemoryRegion> made = makeOnAll(
-                    () -> oneSided().endpoint().domain().allocate(sizeBytes, Access.REMOTE_READ, Access.REMOTE_WRITE),
+            Made<MemoryRegion> made = allOrNone.make(
+                    () -> oneSided().domain().allocate(sizeBytes, Access.REMOTE_READ, Access.REMOTE_WRITE),
                     own -> oneSided().address() + " "
                             + hex.formatHex(own.remote().toBytes()),
                     MemoryRegion::close);
-            List<SymmetricRegion.Part> parts = made.descriptions.stream()
+            List<SymmetricRegion.Part> parts = made.descriptions().stream()
                     .map(text -> text.split(" ", -1))
                     .map(words -> new SymmetricRegion.Part(
                             oneSided().peer(Address.parse(words[0])), RemoteRegion.fromBytes(hex.parseHex(words[1]))))
                     .toList();
-            return new SymmetricRegion(oneSided(), made.own, parts, arguments);
+            return new SymmetricRegion(oneSided(), made.own(), parts, arguments);
         } finally {
             closeIfOrphaned();
         }
@@ -87,54 +87,10 @@ final class Offspring {
     private FutureEndpoint oneSided() {
         FutureEndpoint endpoint = oneSided;
         if (endpoint == null) {
-            endpoint = FutureEndpoint.of(site.unattended().open(null), FutureEndpoint.DEFAULT_BACKLOG);
+            endpoint = FutureEndpoint.of(site.unattended().open(null));
             oneSided = endpoint;
         }
         return endpoint;
-    }
-
-    /** Makes something on every rank or on none, and leaves the group in step either way. */
-    private <T> Made<T> makeOnAll(Supplier<T> make, Function<T, String> describe, Consumer<T> undo)
-            throws InterruptedException {
-        runner.checkOpen();
-        T own;
-        try {
-            own = make.get();
-        } catch (RuntimeException | OutOfMemoryError e) {
-            share("-" + e.getMessage());
-            throw e;
-        }
-        try {
-            List<String> texts = share("+" + describe.apply(own));
-            for (int rank = 0; rank < texts.size(); rank++) {
-                if (texts.get(rank).startsWith("-")) {
-                    throw new FabricException(
-                            "on rank " + rank + ": " + texts.get(rank).substring(1));
-                }
-            }
-            return new Made<>(own, texts.stream().map(text -> text.substring(1)).toList());
-        } catch (InterruptedException | RuntimeException e) {
-            undo.accept(own);
-            throw e;
-        }
-    }
-
-    /** Every rank's text. */
-    private List<String> share(String text) throws InterruptedException {
-        ByteBuffer own = UTF_8.encode(text);
-        ByteBuffer lengths = ByteBuffer.allocate(arguments.size() * Integer.BYTES);
-        lengths.putInt(arguments.rank() * Integer.BYTES, own.remaining());
-        runner.run(arguments.allgather(lengths, lengths, null));
-        int[] each = new int[arguments.size()];
-        lengths.asIntBuffer().get(each);
-        Blocks blocks = Blocks.of(each);
-        ByteBuffer all = ByteBuffer.allocate(blocks.extentBytes());
-        runner.run(arguments.allgather(own, all, blocks));
-        List<String> texts = new ArrayList<>();
-        for (int rank = 0; rank < each.length; rank++) {
-            texts.add(new String(all.array(), blocks.offset(rank), blocks.length(rank), UTF_8));
-        }
-        return texts;
     }
 
     /** Another thread may have closed the group meanwhile. */

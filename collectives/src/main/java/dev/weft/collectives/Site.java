@@ -58,15 +58,8 @@ record Site(Info info, Hints hints) {
 
     /** An endpoint that owns its fabric. */
     Endpoint open(@Nullable Address own) {
-        Fabric fabric = new Info(info.provider(), info.offer(), hints, info.rank(), info.reason()).openFabric();
-        try {
-            Domain domain = fabric.openDomain();
-            return domain.openEndpoint(
-                    new EndpointOptions(domain.openCompletionQueue(), null, null, Map.of(), own, Settings.NONE, true));
-        } catch (RuntimeException e) {
-            fabric.close();
-            throw e;
-        }
+        Hints bound = own == null ? hints : hints.bind(own);
+        return new Info(info.provider(), info.offer(), bound, info.rank(), info.reason()).openEndpoint();
     }
 
     /** What is lost here is mostly meant for ranks that have finished. A rank that does miss something fails by itself. */

@@ -4,6 +4,7 @@ import dev.weft.Address;
 import dev.weft.AtomicOp;
 import dev.weft.Atomics;
 import dev.weft.DataType;
+import dev.weft.Domain;
 import dev.weft.Endpoint;
 import dev.weft.Envelope;
 import dev.weft.Fabrics;
@@ -50,7 +51,12 @@ public final class FutureEndpoint implements AutoCloseable {
 
     /** Opens a thread-safe endpoint as {@link Fabrics#open} does. */
     public static FutureEndpoint open(Hints hints) {
-        return of(Fabrics.open(hints.threading(Threading.SAFE)), DEFAULT_BACKLOG);
+        return of(Fabrics.open(hints.threading(Threading.SAFE)));
+    }
+
+    /** Takes over an endpoint, with the {@link #DEFAULT_BACKLOG}. */
+    public static FutureEndpoint of(Endpoint endpoint) {
+        return of(endpoint, DEFAULT_BACKLOG);
     }
 
     /**
@@ -83,9 +89,14 @@ public final class FutureEndpoint implements AutoCloseable {
         return blocking;
     }
 
-    /** The endpoint below, for its domain, peers and events. What is posted on it directly completes unseen. */
+    /** The endpoint below, for its peers and events. What is posted on it directly completes unseen. */
     public Endpoint endpoint() {
         return pump.endpoint;
+    }
+
+    /** The domain that it belongs to, which opens regions. */
+    public Domain domain() {
+        return pump.endpoint.domain();
     }
 
     /** The address at which peers reach it. */

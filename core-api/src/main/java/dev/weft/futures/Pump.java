@@ -133,7 +133,7 @@ final class Pump {
             if (endpoint.domain().info().offer().type() == EndpointType.MSG) {
                 close();
             } else if (peer != null) {
-                endpoint.peers().remove(peer);
+                endpoint.peers().disconnect(peer);
             }
         } catch (IllegalStateException | FabricException closed) {
             // The operations' own outcomes tell of it.

@@ -49,7 +49,7 @@ final class ConnectionCases {
         }
 
         Side accept() {
-            return rig.side(host, nextRequest().accept(host.options()));
+            return rig.side(host, nextRequest().accept(host.completions));
         }
     }
 
@@ -118,6 +118,16 @@ final class ConnectionCases {
         operations.forEach(op -> op.endsAs(Status.REJECTED));
         client.assertNoEvent();
         listener.dial().reach(listener.accept());
+    }
+
+    @Rule("5.5")
+    static void aRejectionNeedsNoData(Rig rig) {
+        Listener listener = Listener.open(rig, null);
+        Host host = rig.host();
+        Side client = rig.side(
+                host, host.domain.connect(host.completions, listener.passive().address()));
+        listener.nextRequest().reject();
+        assertThat(client.nextEvent(Event.Rejected.class)).isEqualTo(new Event.Rejected(client.endpoint(), blank(0)));
     }
 
     @Rule("5.5")

@@ -24,6 +24,7 @@ import dev.weft.Settings;
 import dev.weft.Status;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Address vectors, connections made on first use, and peers that are not there. */
@@ -61,10 +62,23 @@ final class PeerCases {
             value = {TAGGED, PEEK},
             on = Needs.Scope.RDM)
     static void removingAPeerCancelsItsOperationsAndUsingItConnectsAnew(Rig rig, Side a, Side b) {
+        assertDrops(rig, a, b, a.endpoint().peers()::remove);
+    }
+
+    @Rule("5.1")
+    @Needs(
+            value = {TAGGED, PEEK},
+            on = Needs.Scope.RDM)
+    static void disconnectingAPeerDoesTheSameAndLeavesItInserted(Rig rig, Side a, Side b) {
+        assertDrops(rig, a, b, a.endpoint().peers()::disconnect);
+        assertThat(a.endpoint().peers().list()).containsExactly(a.peer());
+    }
+
+    private static void assertDrops(Rig rig, Side a, Side b, Consumer<Peer> drop) {
         a.reach(b);
         Op send = a.sendTagged(blank(LARGE), 1);
         b.awaitUnexpected(1);
-        a.endpoint().peers().remove(a.peer());
+        drop.accept(a.peer());
         send.endsAs(Status.CANCELLED);
         assertThat(a.peer().route()).isEmpty();
         rig.until("the other side to notice", () -> b.peer().route().isEmpty());

@@ -58,6 +58,6 @@ public final class ReplyServer {
     private CompletableFuture<Void> answer(Envelope request, ByteBuffer inbox) {
         String text = UTF_8.decode(inbox.slice(0, request.length())).toString();
         return endpoint.withTimeout(Duration.ofSeconds(5))
-                .send(request.source(), UTF_8.encode(text.toUpperCase(Locale.ROOT)), request.tag());
+                .send(request.peer(), UTF_8.encode(text.toUpperCase(Locale.ROOT)), request.tag());
     }
 }

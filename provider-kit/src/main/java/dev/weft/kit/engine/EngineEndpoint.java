@@ -226,11 +226,18 @@ final class EngineEndpoint extends PlainReceives implements Endpoint {
 
         @Override
         public void remove(Peer peer) {
+            services.loop.run(() -> {
+                disconnect(peer);
+                inserted.remove(peer);
+                core.own(peer).names = List.of();
+            });
+        }
+
+        @Override
+        public void disconnect(Peer peer) {
             RemotePeer remote = core.own(peer);
             services.loop.run(() -> {
                 core.checkOpen();
-                inserted.remove(peer);
-                remote.names = List.of();
                 for (Session session : List.copyOf(remote.sessions)) {
                     session.flush();
                     session.cancel();

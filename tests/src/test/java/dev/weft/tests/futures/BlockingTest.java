@@ -38,8 +38,7 @@ class BlockingTest {
     void threadsShareAnEndpointThatIsAlwaysFull(String provider) throws Exception {
         ExecutorService threads = Executors.newCachedThreadPool();
         try (Ends ends = new Ends(Ends.hints(provider).set(Settings.SEND_LIMIT, 1))) {
-            RemoteRegion region =
-                    ends.b.endpoint().domain().allocate(8, Access.values()).remote();
+            RemoteRegion region = ends.b.domain().allocate(8, Access.values()).remote();
             Callable<Long> adder = () -> {
                 long sum = 0;
                 for (int i = 0; i < 250; i++) {
@@ -65,10 +64,9 @@ class BlockingTest {
             BlockingEndpoint a = ends.a.blocking();
             ByteBuffer seen = number(0);
             a.send(ends.toB, number(3));
-            assertThat(ends.b.blocking().receive(seen).source()).isSameAs(ends.fromA);
+            assertThat(ends.b.blocking().receive(seen).peer()).isSameAs(ends.fromA);
             assertThat(seen).isEqualTo(number(3));
-            RemoteRegion region =
-                    ends.b.endpoint().domain().allocate(8, Access.values()).remote();
+            RemoteRegion region = ends.b.domain().allocate(8, Access.values()).remote();
             a.write(ends.toB, region, 0, number(-1));
             assertThat(a.compareSwap(ends.toB, region, 0, -1, 6)).isEqualTo(-1);
             a.update(ends.toB, region, 0, AtomicOp.SUM, DataType.INT64, number(1));

@@ -45,13 +45,13 @@ class FuturesTest {
             CompletableFuture<Envelope> tagged = ends.b.receive(ends.fromA, inbox, 0x70, 0xf);
             result(ends.a.send(ends.toB, number(41), 0x77));
             assertThat(result(tagged))
-                    .extracting(Envelope::source, Envelope::tag, Envelope::length)
+                    .extracting(Envelope::peer, Envelope::tag, Envelope::length)
                     .containsExactly(ends.fromA, 0x77L, 8);
             result(ends.a.send(ends.toB, number(42)));
             result(ends.b.receive(inbox.slice(16, 8)));
             assertThat(List.of(inbox.getLong(8), inbox.getLong(16))).containsExactly(41L, 42L);
 
-            MemoryRegion memory = ends.b.endpoint().domain().allocate(64, Access.values());
+            MemoryRegion memory = ends.b.domain().allocate(64, Access.values());
             RemoteRegion region = memory.remote();
             ByteBuffer earlier = number(0);
             result(ends.a.write(ends.toB, region, 8, number(Long.reverseBytes(5))));
@@ -178,7 +178,7 @@ class FuturesTest {
             List<CompletableFuture<Envelope>> receives = List.of(ends.a.receive(number(0)), ends.a.receive(number(0)));
             List<CompletableFuture<Envelope>> others = List.of(ends.b.receive(number(0)), ends.b.receive(number(0)));
             ends.a.close();
-            ends.b.endpoint().domain().close();
+            ends.b.domain().close();
             for (int i = 0; i < 2; i++) {
                 assertThat(status(receives.get(i))).isEqualTo(Status.CANCELLED);
                 assertThat(failure(others.get(i))).hasMessageContaining("closed");

@@ -1,16 +1,23 @@
 package dev.weft.tests.security;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.Address;
 import dev.weft.Event;
 import dev.weft.Hints;
 import dev.weft.Peer;
 import dev.weft.SharedKey;
+import dev.weft.futures.FutureEndpoint;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.tls.TlsLink;
 import dev.weft.tests.fuzz.ScriptedLink;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import javax.net.ssl.SSLContext;
@@ -140,6 +147,22 @@ class TlsTest {
                 .isInstanceOfSatisfying(
                         Event.PeerFailed.class,
                         failed -> assertThat(failed.cause()).hasMessageContaining("not for localhost"));
+    }
+
+    @Test
+    void aFutureThatTimesOutLeavesThePeerItsName() throws Exception {
+        Party server = party(Way.SOCKETS, USUAL.issue("localhost"));
+        try (FutureEndpoint client = FutureEndpoint.open(Way.SOCKETS.rdm().tls(Authority.LOOPBACK))) {
+            Peer peer = client.peer(byName(server));
+            CompletableFuture<Void> unmatched = client.send(peer, ByteBuffer.allocate(1 << 20), 1);
+            client.blocking().send(peer, UTF_8.encode("behind it"));
+            server.expect("behind it");
+            assertThatThrownBy(unmatched.orTimeout(1, TimeUnit.MILLISECONDS)::join)
+                    .hasCauseInstanceOf(TimeoutException.class);
+
+            client.blocking().send(peer, UTF_8.encode("anew"));
+            server.expect("anew");
+        }
     }
 
     @Test
