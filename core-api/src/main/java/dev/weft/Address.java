@@ -1,6 +1,7 @@
 package dev.weft;
 
 import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -72,16 +73,17 @@ public record Address(String scheme, String host, int port) {
     }
 
     /**
-     * Looks the host up. An address without a port gives port 0.
+     * Looks the host up, and takes its first IP address to which this host has a route. An address without a port gives
+     * port 0.
      *
      * @throws FabricException if the host is unknown
      */
     public InetSocketAddress toSocketAddress() {
-        InetSocketAddress socket = new InetSocketAddress(host, Math.max(port, 0));
-        if (socket.isUnresolved()) {
-            throw new FabricException("cannot resolve the host of " + this);
+        try {
+            return new InetSocketAddress(SocketAddresses.lookUp(host), Math.max(port, 0));
+        } catch (UnknownHostException e) {
+            throw new FabricException("cannot resolve the host of " + this, e);
         }
-        return socket;
     }
 
     @Override

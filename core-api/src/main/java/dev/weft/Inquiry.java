@@ -25,7 +25,7 @@ final class Inquiry implements Provider.Findings {
             @Nullable Address destination) {}
 
     /** A provider that has loaded, and has described itself without failing. */
-    record Loaded(Provider provider, List<String> names) {}
+    record Loaded(Provider provider, List<String> names, List<Setting<?>> settings) {}
 
     /** What came of an inquiry. */
     record Answer(
@@ -102,7 +102,7 @@ final class Inquiry implements Provider.Findings {
         }
         requireNonNull(provider.version(), "version() is null");
         provider.settings().forEach(setting -> requireNonNull(setting, "settings() holds null"));
-        return new Loaded(provider, names);
+        return new Loaded(provider, names, List.copyOf(provider.settings()));
     }
 
     private String name() {

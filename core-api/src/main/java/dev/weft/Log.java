@@ -4,6 +4,7 @@ import java.lang.System.Logger.Level;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -14,7 +15,7 @@ import java.util.function.Supplier;
 public final class Log {
     private final String provider;
     private final boolean chosen;
-    private final Level standardErrorLevel;
+    private final Optional<Level> standardErrorLevel;
 
     private Log(Collection<String> names) {
         provider = names.iterator().next();
@@ -36,9 +37,9 @@ public final class Log {
         if (!chosen) {
             return;
         }
-        if (standardErrorLevel == Level.OFF) {
+        if (standardErrorLevel.isEmpty()) {
             System.getLogger("dev.weft." + provider).log(level, () -> oneLine(message.get()));
-        } else if (level.getSeverity() >= standardErrorLevel.getSeverity()) {
+        } else if (level.getSeverity() >= standardErrorLevel.get().getSeverity()) {
             System.err.println("weft:" + ProcessHandle.current().pid() + ":" + provider + ":"
                     + level.getName().toLowerCase(Locale.ROOT) + ": " + oneLine(message.get()));
         }
@@ -51,13 +52,15 @@ public final class Log {
 
     /** libfabric's levels run warn, trace, info, debug, from the quietest. */
     static Level parseLevel(String text) {
+        if (Setting.isOff(text)) {
+            return Level.OFF;
+        }
         return switch (text.toLowerCase(Locale.ROOT)) {
-            case "" -> Level.OFF;
             case "warn", "warning" -> Level.WARNING;
             case "trace" -> Level.INFO;
             case "info" -> Level.DEBUG;
             case "debug" -> Level.ALL;
-            default -> throw new IllegalArgumentException("expected warn, trace, info or debug");
+            default -> throw new IllegalArgumentException("expected off, warn, trace, info or debug");
         };
     }
 }

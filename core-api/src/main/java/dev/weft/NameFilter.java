@@ -1,15 +1,14 @@
 package dev.weft;
 
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
 /**
- * A choice of providers by name, as {@code FI_PROVIDER} writes it.
+ * A choice of providers or interfaces by name, as {@code FI_PROVIDER} writes it.
  *
- * @param names the names, in lower case; none means every provider
+ * @param names the names, in lower case; none means all
  * @param excludes whether the names are those to leave out
  */
 public record NameFilter(List<String> names, boolean excludes) {
@@ -22,7 +21,7 @@ public record NameFilter(List<String> names, boolean excludes) {
     }
 
     /**
-     * Reads a comma list. A leading {@code ^} negates the whole list.
+     * Reads names parted by commas or spaces. A leading {@code ^} negates the whole list.
      *
      * @throws IllegalArgumentException if the list both allows and excludes names
      */
@@ -32,12 +31,7 @@ public record NameFilter(List<String> names, boolean excludes) {
             throw new IllegalArgumentException("'" + text + "' mixes names to use and names to leave out: "
                     + "^ goes first, and negates the whole list");
         }
-        return new NameFilter(
-                Arrays.stream(text.replace("^", "").split(","))
-                        .map(String::strip)
-                        .filter(name -> !name.isEmpty())
-                        .toList(),
-                excludes);
+        return new NameFilter(Setting.items(text.replace("^", "")), excludes);
     }
 
     /** Whether a provider that goes by these names (its own and its aliases) passes. */

@@ -11,13 +11,10 @@ import java.nio.ByteBuffer;
  * @param base what the fabric adds to an offset: 0, except that a raw verbs connection takes virtual addresses
  */
 public record RemoteRegion(long key, long sizeBytes, long base) {
-    /** The length of the byte form: a version byte of 2, then the key, the size and the base, big-endian. */
+    /** The length of the byte form: a version byte of 1, then the key, the size and the base, big-endian. */
     public static final int BYTES = 25;
 
-    private static final byte VERSION = 2;
-
-    /** Version 1 has no base. */
-    private static final int VERSION_1_BYTES = 17;
+    private static final byte VERSION = 1;
 
     /** Checks the size. */
     public RemoteRegion {
@@ -37,17 +34,15 @@ public record RemoteRegion(long key, long sizeBytes, long base) {
      * @throws IllegalArgumentException if the bytes are not one
      */
     public static RemoteRegion fromBytes(byte[] bytes) {
-        int version = bytes.length > 0 ? bytes[0] : VERSION;
-        if (version != 1 && version != VERSION) {
+        if (bytes.length > 0 && bytes[0] != VERSION) {
             throw new IllegalArgumentException(
-                    "a region handle of version " + (bytes[0] & 0xff) + "; this release reads 1 and " + VERSION);
+                    "a region handle of version " + (bytes[0] & 0xff) + "; this release reads " + VERSION);
         }
-        int expected = version == 1 ? VERSION_1_BYTES : BYTES;
-        if (bytes.length != expected) {
-            throw new IllegalArgumentException("a region handle has " + expected + " bytes, not " + bytes.length);
+        if (bytes.length != BYTES) {
+            throw new IllegalArgumentException("a region handle has " + BYTES + " bytes, not " + bytes.length);
         }
         ByteBuffer in = ByteBuffer.wrap(bytes);
-        return new RemoteRegion(in.getLong(1), in.getLong(9), version == 1 ? 0 : in.getLong(17));
+        return new RemoteRegion(in.getLong(1), in.getLong(9), in.getLong(17));
     }
 
     /** The byte form, to send to peers. */

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -16,25 +18,17 @@ import java.util.stream.Stream;
 /**
  * The declaration of one setting. Its value is the one given in code, or else the system property's, or else the
  * environment variable's, or else the default. A setting named {@code PEER_TIMEOUT} has the property {@code
- * weft.peer.timeout} and the variable {@code FI_PEER_TIMEOUT}.
+ * weft.peer.timeout} and the variable {@code FI_PEER_TIMEOUT}. Spaces and quotes around their text do not count, and
+ * empty text is as good as none.
  *
  * @param <T> the type of the value
  */
 public final class Setting<T> {
     private static final Pattern QUANTITY = Pattern.compile("([0-9]+(?:\\.[0-9]+)?)\\s*([a-z]*)");
-    private static final Map<String, Long> NANOS_BY_UNIT = Map.of(
-            "us",
-            1_000L,
-            "ms",
-            1_000_000L,
-            "s",
-            1_000_000_000L,
-            "m",
-            60_000_000_000L,
-            "min",
-            60_000_000_000L,
-            "h",
-            3_600_000_000_000L);
+    private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"|'[^']*'");
+    private static final List<String> ON = List.of("on", "yes", "true", "1", "y");
+    private static final List<String> OFF = List.of("off", "no", "false", "0", "n", "none");
+    private static final String TIME_FORM = "expected a time with its unit (us, ms, s, m, h or d), such as 30s";
     private static final Duration LONGEST = Duration.ofDays(365);
 
     private final String name;
@@ -83,6 +77,15 @@ public final class Setting<T> {
                         "it must be from " + min.toMillis() + "ms to a year"));
     }
 
+    /** On or off, also written {@code yes} or {@code no}, {@code true} or {@code false}, {@code 1} or {@code 0}. */
+    public static Setting<Boolean> ofSwitch(String name, String defaultText, String help) {
+        Function<String, Boolean> parser = text -> {
+            require(isOff(text) || ON.contains(text.toLowerCase(Locale.ROOT)), "expected on or off");
+            return !isOff(text);
+        };
+        return new Setting<>(name, "Boolean", defaultText, help, parser, value -> {});
+    }
+
     /**
      * Reads a whole number with an optional unit in powers of 1024, in any letter case: {@code 100}, {@code 64k},
      * {@code 1.5 MiB}, {@code 2GB}.
@@ -92,19 +95,41 @@ public final class Setting<T> {
     public static long parseSize(String text) {
         Matcher parts = QUANTITY.matcher(text.strip().toLowerCase(Locale.ROOT));
         String expected = "expected a whole number, with k, m or g for powers of 1024";
-        require(parts.matches() && parts.group(2).matches("b?|[kmg](i?b)?"), expected);
+        require(parts.matches() && parts.group(2).matches("b?|[kmg]i?b?"), expected);
         int power = parts.group(2).isEmpty() ? 0 : "bkmg".indexOf(parts.group(2).charAt(0));
         return scale(parts.group(1), 1L << (10 * power), expected);
     }
 
+    static boolean isOff(String text) {
+        return OFF.contains(text.toLowerCase(Locale.ROOT));
+    }
+
+    /** The items of a list, which commas or spaces part, and which may each be in quotes. */
+    static List<String> items(String text) {
+        return Stream.of(text.split("[,\\s\"']+"))
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
     private static Duration parseDuration(String text) {
-        if (text.equals("0")) {
+        if (isOff(text)) {
             return Duration.ZERO;
         }
         Matcher parts = QUANTITY.matcher(text.toLowerCase(Locale.ROOT));
-        String expected = "expected a time with its unit (us, ms, s, m or h), such as 30s";
-        require(parts.matches() && NANOS_BY_UNIT.containsKey(parts.group(2)), expected);
-        return Duration.ofNanos(scale(parts.group(1), requireNonNull(NANOS_BY_UNIT.get(parts.group(2))), expected));
+        require(parts.matches(), TIME_FORM);
+        return Duration.ofNanos(scale(parts.group(1), timeUnit(parts.group(2)).toNanos(1), TIME_FORM));
+    }
+
+    private static TimeUnit timeUnit(String word) {
+        return switch (word) {
+            case "us", "usec", "microsecond", "microseconds" -> TimeUnit.MICROSECONDS;
+            case "ms", "msec", "millisecond", "milliseconds" -> TimeUnit.MILLISECONDS;
+            case "s", "sec", "secs", "second", "seconds" -> TimeUnit.SECONDS;
+            case "m", "min", "mins", "minute", "minutes" -> TimeUnit.MINUTES;
+            case "h", "hr", "hour", "hours" -> TimeUnit.HOURS;
+            case "d", "day", "days" -> TimeUnit.DAYS;
+            default -> throw new IllegalArgumentException(TIME_FORM);
+        };
     }
 
     private static long scale(String number, long unit, String expected) {
@@ -131,7 +156,7 @@ public final class Setting<T> {
         return "weft." + name.toLowerCase(Locale.ROOT).replace('_', '.');
     }
 
-    /** {@code String}, {@code Integer} or {@code Duration}. */
+    /** {@code String}, {@code Integer}, {@code Boolean} or {@code Duration}. */
     public String type() {
         return type;
     }
@@ -149,12 +174,22 @@ public final class Setting<T> {
     /** The text of the system property, or else of the environment variable, if either is set and not blank. */
     public Optional<String> configuredText() {
         return Stream.of(System.getProperty(property()), System.getenv(variable()))
-                .filter(text -> text != null && !text.isBlank())
+                .filter(Objects::nonNull)
+                .map(Setting::unquoted)
+                .filter(text -> !text.isEmpty())
                 .findFirst();
     }
 
+    // Docker's env files, Windows' set and job descriptions all pass quotes on, where a shell would have removed them.
+    private static String unquoted(String text) {
+        String bare = text.strip();
+        return QUOTED.matcher(bare).matches()
+                ? bare.substring(1, bare.length() - 1).strip()
+                : bare;
+    }
+
     T read() {
-        String text = configuredText().orElse(defaultText).strip();
+        String text = configuredText().orElse(defaultText);
         try {
             T value = parser.apply(text);
             check.accept(value);

@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Values given to settings in code, and the settings that belong to no one provider. Immutable. */
@@ -25,12 +24,26 @@ public final class Settings {
             ProviderPath::parse,
             "Also load providers from the jars in these folders (a list like PATH, or a comma list)");
 
+    /** The network interfaces that providers with IP addresses offer, unless a provider's own setting names some. */
+    public static final Setting<NameFilter> IFACE = Setting.of(
+            "IFACE",
+            "",
+            NameFilter::parse,
+            "Use only these network interfaces (a comma list), or all but those after a leading ^");
+
+    /** The ports from which {@code sockets} and {@code udp} choose for an endpoint whose address names none. */
+    public static final Setting<PortRange> PORT_RANGE = Setting.of(
+            "PORT_RANGE",
+            "",
+            PortRange::parse,
+            "The TCP and UDP ports, such as 7400-7499, for endpoints that bind none. Unset, the system chooses");
+
     /** How much is logged to standard error. It holds for the whole JVM, so a value in code has no effect. */
-    public static final Setting<System.Logger.Level> LOG_LEVEL = Setting.of(
+    public static final Setting<Optional<System.Logger.Level>> LOG_LEVEL = Setting.of(
             "LOG_LEVEL",
             "",
-            Log::parseLevel,
-            "Log to standard error at this level: warn, trace, info or debug. Unset, System.Logger's backend decides");
+            text -> text.isEmpty() ? Optional.empty() : Optional.of(Log.parseLevel(text)),
+            "Log to standard error at this level: off, warn, trace, info or debug. Unset, System.Logger decides");
 
     /** Whose messages are logged. It holds for the whole JVM, so a value in code has no effect. */
     public static final Setting<NameFilter> LOG_PROV = Setting.of(
@@ -89,16 +102,14 @@ public final class Settings {
     public static final Setting<Optional<Path>> KEY_FILE = Setting.of(
             "KEY_FILE",
             "",
-            text -> text.isEmpty() ? Optional.empty() : Optional.of(Path.of(text)),
-            "Talk only to peers that prove the key in this file, of 16 bytes or more");
+            text -> text.isEmpty() ? Optional.empty() : Optional.of(path(text)),
+            "Talk only to peers that prove the key in this file: one line, as from openssl rand -hex 32");
 
     /** Further addresses to which a listener's peers may prove the shared key. */
     public static final Setting<List<Address>> FORWARDED_FROM = Setting.of(
             "FORWARDED_FROM",
             "",
-            text -> text.isEmpty()
-                    ? List.of()
-                    : Stream.of(text.split("[,\\s]+")).map(Address::parse).toList(),
+            text -> Setting.items(text).stream().map(Address::parse).toList(),
             "With a shared key: the addresses that a NAT or proxy forwards to this process (a comma list)");
 
     /** No value given in code. */
@@ -110,11 +121,18 @@ public final class Settings {
         this.values = values;
     }
 
+    // No shell expands a ~ in quotes, after -D or in a service's file.
+    private static Path path(String text) {
+        return text.startsWith("~/") ? Path.of(System.getProperty("user.home"), text.substring(2)) : Path.of(text);
+    }
+
     /** The settings declared here. Each provider adds {@link Provider#settings() its own}. */
     public static List<Setting<?>> common() {
         return List.of(
                 PROVIDER,
                 PROVIDER_PATH,
+                IFACE,
+                PORT_RANGE,
                 LOG_LEVEL,
                 LOG_PROV,
                 DISCOVERY_TIMEOUT,
@@ -153,6 +171,13 @@ public final class Settings {
     public <T> T get(Setting<T> setting) {
         T value = (T) values.get(setting);
         return value != null ? value : setting.read();
+    }
+
+    /** Throws as {@link #get} does if a property or a variable gives one of these settings a bad value. */
+    void check(List<Setting<?>> settings) {
+        settings.stream()
+                .filter(setting -> setting.configuredText().isPresent())
+                .forEach(this::get);
     }
 
     boolean has(Setting<?> setting) {

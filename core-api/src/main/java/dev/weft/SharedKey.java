@@ -7,8 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
-import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,13 +24,14 @@ public final class SharedKey {
     public static final int MAX_BYTES = 4096;
 
     private static final int RANDOM_BYTES = 32;
+    private static final int MAX_FILE_BYTES = 2 * MAX_BYTES;
+    private static final Pattern KEY_TEXT = Pattern.compile("[A-Za-z0-9+/=_-]*");
 
     private final byte[] bytes;
 
     private SharedKey(byte[] bytes, String what) {
         if (bytes.length < MIN_BYTES || bytes.length > MAX_BYTES) {
-            throw new IllegalArgumentException(what + " has " + (bytes.length < MIN_BYTES ? "too few" : "too many")
-                    + " bytes: it needs " + MIN_BYTES + " to " + MAX_BYTES + ", as from: openssl rand -hex 32");
+            throw wrongLength(what, bytes.length < MIN_BYTES ? "too few" : "too many");
         }
         this.bytes = bytes;
     }
@@ -52,22 +53,35 @@ public final class SharedKey {
     }
 
     /**
-     * The key with a file's bytes, less any line ends at its end.
+     * The key in a text file: one line of letters, digits and {@code + / = _ -}, such as hexadecimal or Base64, whose
+     * characters are the key's bytes. Blank lines, spaces around it and a UTF-8 byte order mark do not count.
      *
      * @throws FabricException if the file cannot be read
-     * @throws IllegalArgumentException if it has too few or too many bytes
+     * @throws IllegalArgumentException if it holds anything else, or too few or too many characters
      */
     public static SharedKey read(Path file) {
+        String what = "the key in " + file;
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] content = in.readNBytes(2 * MAX_BYTES);
-            int length = content.length;
-            while (length > 0 && (content[length - 1] == '\n' || content[length - 1] == '\r')) {
-                length--;
+            String text = new String(in.readNBytes(MAX_FILE_BYTES), StandardCharsets.UTF_8);
+            if (in.read() >= 0) {
+                throw wrongLength(what, "too many");
             }
-            return new SharedKey(Arrays.copyOf(content, length), "the key in " + file);
+            String key = text.replace("\uFEFF", "").strip();
+            // Anything else would make a key that differs from the one that the user sees. The message must not quote
+            // it.
+            if (!KEY_TEXT.matcher(key).matches()) {
+                throw new IllegalArgumentException(what + " must be one line of letters, digits and + / = _ -, saved"
+                        + " as ASCII or UTF-8, with no quotes or comments, as from: openssl rand -hex 32");
+            }
+            return new SharedKey(key.getBytes(StandardCharsets.US_ASCII), what);
         } catch (IOException e) {
             throw new FabricException("cannot read the key file " + file + ": " + e, e);
         }
+    }
+
+    private static IllegalArgumentException wrongLength(String what, String fault) {
+        return new IllegalArgumentException(what + " has " + fault + " bytes: it needs " + MIN_BYTES + " to "
+                + MAX_BYTES + ", as from: openssl rand -hex 32");
     }
 
     /** A copy of the secret, to hand to peers by some way that is private. */

@@ -1,8 +1,10 @@
 package dev.weft;
 
+import java.net.DatagramSocket;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -10,12 +12,13 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.regex.Pattern;
 
-/** The text of IP addresses, and the bytes of Linux's socket addresses. */
+/** The look-up and the text of IP addresses, and the bytes of Linux's socket addresses. */
 final class SocketAddresses {
     private static final short AF_INET = 2;
     private static final short AF_INET6 = 10;
     private static final int IN_BYTES = 16;
     private static final int IN6_BYTES = 28;
+    private static final int DISCARD_PORT = 9;
     private static final Pattern ZERO_GROUPS = Pattern.compile("(?:^|:)0(?::0)+(?::|$)");
 
     private SocketAddresses() {}
@@ -33,6 +36,27 @@ final class SocketAddresses {
                 .map(run -> full.substring(0, run.start()) + "::" + full.substring(run.end()))
                 .orElse(full);
         return v6.isLinkLocalAddress() && v6.getScopeId() != 0 ? shortest + "%" + v6.getScopeId() : shortest;
+    }
+
+    /** Java lists a name's IPv4 addresses first, even on a host that can reach only IPv6. */
+    static InetAddress lookUp(String host) throws UnknownHostException {
+        InetAddress[] all = InetAddress.getAllByName(host);
+        return all.length == 1
+                ? all[0]
+                : Arrays.stream(all)
+                        .filter(SocketAddresses::hasRoute)
+                        .findFirst()
+                        .orElse(all[0]);
+    }
+
+    // Connecting a datagram socket sends nothing.
+    private static boolean hasRoute(InetAddress target) {
+        try (DatagramSocket probe = new DatagramSocket()) {
+            probe.connect(new InetSocketAddress(target, DISCARD_PORT));
+            return true;
+        } catch (SocketException | UnsupportedOperationException | IllegalArgumentException noRoute) {
+            return false;
+        }
     }
 
     static byte[] encode(InetSocketAddress socket) {

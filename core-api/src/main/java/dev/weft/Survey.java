@@ -72,6 +72,11 @@ final class Survey {
             }
             loaded.names().forEach(name -> ownersByName.put(name, candidate));
             providers.add(loaded.provider());
+            if (screening.screen(loaded.names().get(0), loaded.names()).isEmpty()) {
+                // A mistyped value must not quietly hand the traffic to the next provider.
+                hints.settings().check(Settings.common());
+                hints.settings().check(loaded.settings());
+            }
         }
         entrants.addAll(answer.accepted());
         rejections.addAll(answer.rejected());

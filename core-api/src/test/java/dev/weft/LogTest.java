@@ -54,7 +54,7 @@ class LogTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"warn, 1", "trace, 2", "INFO, 3", "debug, 4"})
+    @CsvSource({"Off, 0", "warn, 1", "trace, 2", "INFO, 3", "debug, 4"})
     void levelsRunInLibfabricsOrder(String setting, int lines) {
         properties.set(Settings.LOG_LEVEL, setting);
         Log log = Log.of(SOCKETS);

@@ -12,16 +12,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RemoteRegionTest {
     @Test
     void theByteFormIsPinned() {
-        byte[] bytes = HexFormat.of().parseHex("02" + "fedcba9876543210" + "0000000200000001" + "00007f0000001000");
+        byte[] bytes = HexFormat.of().parseHex("01" + "fedcba9876543210" + "0000000200000001" + "00007f0000001000");
         RemoteRegion region = new RemoteRegion(0xfedcba9876543210L, (8L << 30) + 1, 0x7f0000001000L);
         assertThat(region.toBytes()).isEqualTo(bytes).hasSize(RemoteRegion.BYTES);
         assertThat(RemoteRegion.fromBytes(bytes)).isEqualTo(region);
-    }
-
-    @Test
-    void theFormWithoutABaseIsStillRead() {
-        assertThat(RemoteRegion.fromBytes(HexFormat.of().parseHex("01" + "fedcba9876543210" + "0000000200000001")))
-                .isEqualTo(new RemoteRegion(0xfedcba9876543210L, (8L << 30) + 1));
     }
 
     @Test
@@ -39,7 +33,7 @@ class RemoteRegionTest {
         "0100, not 2",
         "010000000000000001000000000000000100, not 18",
         "ff00000000000000010000000000000001, version 255",
-        "010000000000000001ffffffffffffffff, cannot have -1 bytes"
+        "010000000000000001ffffffffffffffff0000000000000000, cannot have -1 bytes"
     })
     void otherBytesAreRefusedWithTheReason(String hex, String reason) {
         assertThatIllegalArgumentException()

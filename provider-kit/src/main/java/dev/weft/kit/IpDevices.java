@@ -10,6 +10,7 @@ import dev.weft.Hints;
 import dev.weft.NameFilter;
 import dev.weft.Provider;
 import dev.weft.Setting;
+import dev.weft.Settings;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.Inet4Address;
@@ -63,10 +64,11 @@ public final class IpDevices {
      * One device for each address of each running interface that suits the hints' source and destination. If there is
      * none, the reason goes to {@code findings}.
      *
-     * @param interfaces the setting that chooses interfaces by name
+     * @param own the provider's setting that chooses interfaces by name; where it names none, {@link Settings#IFACE} does
      */
     public static List<Device> find(
-            String scheme, Device.Kind kind, Setting<NameFilter> interfaces, Hints hints, Provider.Findings findings) {
+            String scheme, Device.Kind kind, Setting<NameFilter> own, Hints hints, Provider.Findings findings) {
+        Setting<NameFilter> interfaces = hints.settings().get(own).names().isEmpty() ? Settings.IFACE : own;
         NameFilter chosen = hints.settings().get(interfaces);
         try {
             IpDevices survey = new IpDevices(scheme, kind, hints);
@@ -107,7 +109,8 @@ public final class IpDevices {
                     "no interface in use has an address"
                             + (source == null ? "" : " that is " + source.getHostAddress())
                             + (destination == null ? "" : " that reaches " + destination.getHostAddress()),
-                    "see the addresses with: ip address");
+                    "see the addresses with: ip address"
+                            + (chosen.names().isEmpty() ? "" : "; or change " + setting + "=" + chosen));
         }
     }
 

@@ -20,10 +20,7 @@ import java.util.ServiceLoader;
 public final class SocketsProvider extends TransportProvider {
     /** The network interfaces to offer. */
     public static final Setting<NameFilter> IFACE = Setting.of(
-            "SOCKETS_IFACE",
-            "",
-            NameFilter::parse,
-            "Offer only these network interfaces (a comma list), or all but those after a leading ^");
+            "SOCKETS_IFACE", "", NameFilter::parse, "The network interfaces for this provider, in place of FI_IFACE");
 
     /** For {@link ServiceLoader}. */
     public SocketsProvider() {}

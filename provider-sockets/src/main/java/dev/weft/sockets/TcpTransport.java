@@ -2,6 +2,7 @@ package dev.weft.sockets;
 
 import dev.weft.Address;
 import dev.weft.Settings;
+import dev.weft.kit.IpPorts;
 import dev.weft.kit.link.ChannelListener;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.link.Listener;
@@ -9,10 +10,8 @@ import dev.weft.kit.link.Reactor;
 import dev.weft.kit.link.StreamLinks;
 import dev.weft.kit.link.Transport;
 import java.io.IOException;
-import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -39,28 +38,20 @@ final class TcpTransport implements Transport {
 
     @Override
     public Address resolve(Address address) {
-        if (address.port() <= 0) {
-            throw new IllegalArgumentException(address + " needs the port on which the peer listens, as in "
-                    + new Address(address.scheme(), address.host(), 7400));
-        }
-        return Address.of(address.scheme(), address.toSocketAddress());
+        return IpPorts.resolve(address);
     }
 
     @Override
     public Listener listen(@Nullable Address address, Settings settings, Consumer<Link> accepted) throws IOException {
         InetSocketAddress wanted = (address == null ? device : address).toSocketAddress();
-        ServerSocketChannel server = ServerSocketChannel.open(family(wanted));
+        ServerSocketChannel server =
+                IpPorts.bind(wanted, settings, ServerSocketChannel::open, (channel, at) -> channel.bind(at, BACKLOG));
         try {
-            int port = ((InetSocketAddress) server.bind(wanted, BACKLOG).getLocalAddress()).getPort();
-            // Nobody can dial a wildcard, so such a listener goes by its device's address.
-            String host = wanted.getAddress().isAnyLocalAddress()
-                    ? device.host()
-                    : Address.of(device.scheme(), wanted).host();
             Duration timeout = settings.get(Settings.PEER_TIMEOUT);
             return new ChannelListener(
                     reactor,
                     server,
-                    new Address(device.scheme(), host, port),
+                    IpPorts.published(device, (InetSocketAddress) server.getLocalAddress()),
                     channel -> links.adapt(tune(channel, timeout)),
                     accepted);
         } catch (IOException | RuntimeException e) {
@@ -72,7 +63,7 @@ final class TcpTransport implements Transport {
     @Override
     public Link dial(Address remote, @Nullable Address local, Settings settings) throws IOException {
         InetSocketAddress target = remote.toSocketAddress();
-        SocketChannel channel = SocketChannel.open(family(target));
+        SocketChannel channel = SocketChannel.open(IpPorts.family(target));
         try {
             tune(channel, settings.get(Settings.PEER_TIMEOUT)).configureBlocking(false);
             // Or else what this connection leaves in TIME_WAIT would keep a restarting server from its port.
@@ -92,10 +83,6 @@ final class TcpTransport implements Transport {
 
     private static boolean canReach(InetAddress own, InetAddress target) {
         return own.getClass() == target.getClass() && (target.isLoopbackAddress() || !own.isLoopbackAddress());
-    }
-
-    private static StandardProtocolFamily family(InetSocketAddress socket) {
-        return socket.getAddress() instanceof Inet4Address ? StandardProtocolFamily.INET : StandardProtocolFamily.INET6;
     }
 
     /** Keep-alive finds a vanished host behind a peer that sends no heartbeats, in about the peer timeout. */

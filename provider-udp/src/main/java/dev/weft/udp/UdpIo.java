@@ -6,10 +6,8 @@ import java.util.Locale;
 public enum UdpIo {
     /** {@link #NATIVE} where it works, and else {@link #NIO}. */
     AUTO,
-    /** Linux's batched calls through JNA, with segmentation offload where the kernel has it. */
+    /** Linux's batched calls through JNA. */
     NATIVE,
-    /** Linux's batched calls alone, for drivers whose offload is faulty. */
-    MMSG,
     /** Java's own calls, one for each datagram. */
     NIO;
 
@@ -17,7 +15,7 @@ public enum UdpIo {
         try {
             return valueOf(text.toUpperCase(Locale.ROOT));
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("expected auto, native, mmsg or nio", e);
+            throw new IllegalArgumentException("expected auto, native or nio", e);
         }
     }
 }

@@ -25,18 +25,15 @@ import java.util.function.UnaryOperator;
 public final class UdpProvider extends TransportProvider {
     /** The network interfaces to offer. */
     public static final Setting<NameFilter> IFACE = Setting.of(
-            "UDP_IFACE",
-            "",
-            NameFilter::parse,
-            "Offer only these network interfaces (a comma list), or all but those after a leading ^");
+            "UDP_IFACE", "", NameFilter::parse, "The network interfaces for this provider, in place of FI_IFACE");
 
     /** How sockets are driven. */
     public static final Setting<UdpIo> IO = Setting.of(
-            "UDP_IO",
-            "auto",
-            UdpIo::parse,
-            "native (Linux's batched calls and segmentation offload), mmsg (no offload), nio, or auto: native where it"
-                    + " works");
+            "UDP_IO", "auto", UdpIo::parse, "native (Linux's batched calls), nio, or auto: native where it works");
+
+    /** Whether a native socket uses segmentation offload, where the kernel has it. */
+    public static final Setting<Boolean> OFFLOAD = Setting.ofSwitch(
+            "UDP_OFFLOAD", "on", "Let the kernel cut and join datagrams; turn it off for a faulty driver");
 
     /** A ceiling on the interface's MTU. The largest DGRAM message follows the value that discovery saw. */
     public static final Setting<Integer> MTU = Setting.ofSize(
@@ -72,7 +69,7 @@ public final class UdpProvider extends TransportProvider {
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(IFACE, IO, MTU, WINDOW, SOCKET_BUFFER, MULTICAST_TTL);
+        return List.of(IFACE, IO, OFFLOAD, MTU, WINDOW, SOCKET_BUFFER, MULTICAST_TTL);
     }
 
     @Override

@@ -153,7 +153,8 @@ final class Survey {
                 port.name() + " has no IP address" + (narrowed ? " that suits the source and the destination" : "")
                         + ", which rdma_cm needs for MSG and RDM endpoints",
                 (needsIpoib ? "load IP over InfiniBand (modprobe ib_ipoib), and " : "")
-                        + "give its interface one: ip address add ADDRESS/PREFIX dev " + interfaceOf(port));
+                        + "give its interface one: ip address add ADDRESS/PREFIX dev " + interfaceOf(port)
+                        + "; see that FI_VERBS_IFACE, or else FI_IFACE, allows it");
     }
 
     private boolean loads(String library, String consequence, String packages) {

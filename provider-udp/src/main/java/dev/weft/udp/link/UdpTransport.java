@@ -9,6 +9,7 @@ import dev.weft.FabricException;
 import dev.weft.Info;
 import dev.weft.Log;
 import dev.weft.Settings;
+import dev.weft.kit.IpPorts;
 import dev.weft.kit.link.DatagramPort;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.link.Listener;
@@ -18,9 +19,7 @@ import dev.weft.udp.UdpProvider;
 import dev.weft.udp.socket.PacketSocket;
 import dev.weft.udp.socket.PacketSockets;
 import java.io.IOException;
-import java.net.Inet4Address;
 import java.net.InetSocketAddress;
-import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.nio.channels.DatagramChannel;
 import java.util.HashMap;
@@ -51,15 +50,12 @@ public final class UdpTransport implements Transport {
 
     @Override
     public Address resolve(Address address) {
-        if (address.port() <= 0) {
-            throw new IllegalArgumentException(
-                    address + " needs a port, as in " + new Address(address.scheme(), address.host(), 7400));
-        }
-        InetSocketAddress socket = address.toSocketAddress();
-        if (socket.getAddress().isMulticastAddress() && info.offer().type() != EndpointType.DGRAM) {
+        Address resolved = IpPorts.resolve(address);
+        if (resolved.toSocketAddress().getAddress().isMulticastAddress()
+                && info.offer().type() != EndpointType.DGRAM) {
             throw new IllegalArgumentException(address + " is a multicast group, which only a DGRAM endpoint can use");
         }
-        return Address.of(address.scheme(), socket);
+        return resolved;
     }
 
     @Override
@@ -90,29 +86,33 @@ public final class UdpTransport implements Transport {
 
     private <T> T bind(@Nullable Address address, Settings settings, PortMaker<T> maker) throws IOException {
         InetSocketAddress wanted = (address == null ? device : address).toSocketAddress();
-        boolean wildcard = wanted.getAddress().isAnyLocalAddress();
-        DatagramChannel channel = DatagramChannel.open(
-                wanted.getAddress() instanceof Inet4Address
-                        ? StandardProtocolFamily.INET
-                        : StandardProtocolFamily.INET6);
+        int bufferBytes = settings.get(UdpProvider.SOCKET_BUFFER);
+        // The members of a group on one host share its port. Anyone else should hear that a port is taken.
+        boolean shared = wanted.getAddress().isAnyLocalAddress()
+                && wanted.getPort() != 0
+                && info.hints().required().contains(Capability.MULTICAST);
+        DatagramChannel channel = IpPorts.bind(
+                wanted,
+                settings,
+                DatagramChannel::open,
+                (unbound, at) -> unbound.setOption(StandardSocketOptions.SO_REUSEADDR, shared)
+                        .setOption(StandardSocketOptions.SO_RCVBUF, bufferBytes)
+                        .setOption(StandardSocketOptions.SO_SNDBUF, bufferBytes)
+                        .bind(at)
+                        .configureBlocking(false));
         try {
-            int bufferBytes = settings.get(UdpProvider.SOCKET_BUFFER);
-            // The members of a group on one host share its port. Anyone else should hear that a port is taken.
-            boolean shared =
-                    wildcard && wanted.getPort() != 0 && info.hints().required().contains(Capability.MULTICAST);
-            channel.setOption(StandardSocketOptions.SO_REUSEADDR, shared)
-                    .setOption(StandardSocketOptions.SO_RCVBUF, bufferBytes)
-                    .setOption(StandardSocketOptions.SO_SNDBUF, bufferBytes)
-                    .bind(wanted)
-                    .configureBlocking(false);
             int port = ((InetSocketAddress) channel.getLocalAddress()).getPort();
             InetSocketAddress bound = new InetSocketAddress(wanted.getAddress(), port);
             return maker.make(new Binding(
                     channel,
-                    network.apply(PacketSockets.open(settings.get(UdpProvider.IO), channel, Log.of(info.provider()))),
+                    network.apply(PacketSockets.open(
+                            settings.get(UdpProvider.IO),
+                            settings.get(UdpProvider.OFFLOAD),
+                            channel,
+                            Log.of(info.provider()))),
                     Nic.of(info.offer().device(), settings),
                     bound,
-                    wildcard ? new Address(device.scheme(), device.host(), port) : Address.of(device.scheme(), bound),
+                    IpPorts.published(device, bound),
                     settings));
         } catch (IOException | RuntimeException e) {
             channel.close();

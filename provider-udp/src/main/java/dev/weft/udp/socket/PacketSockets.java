@@ -12,7 +12,7 @@ public final class PacketSockets {
     private PacketSockets() {}
 
     /** Starts to drive a bound channel that does not block. */
-    public static PacketSocket open(UdpIo io, DatagramChannel channel, Log log) throws IOException {
+    public static PacketSocket open(UdpIo io, boolean offload, DatagramChannel channel, Log log) throws IOException {
         if (io == UdpIo.NIO || (io == UdpIo.AUTO && !isSupportedLinux())) {
             return new NioSocket(channel);
         }
@@ -20,7 +20,7 @@ public final class PacketSockets {
             throw new IOException("native UDP needs Linux on x86-64 or AArch64: set FI_UDP_IO=nio");
         }
         try {
-            return new LinuxSocket(channel, io != UdpIo.MMSG);
+            return new LinuxSocket(channel, offload);
         } catch (IOException | LinkageError | IllegalCallerException e) {
             if (io != UdpIo.AUTO) {
                 throw new IOException("native UDP is not available: " + e, e);

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What sets RDM on udp apart from the other providers. */
@@ -50,9 +51,10 @@ class ReliableTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"NATIVE", "MMSG", "NIO"})
-    void oneSocketServesManyPeers(UdpIo io) throws InterruptedException {
-        Hints hints = RDM.set(UdpProvider.IO, io).set(UdpProvider.MTU, 1500);
+    @CsvSource({"NATIVE, true", "NATIVE, false", "NIO, false"})
+    void oneSocketServesManyPeers(UdpIo io, boolean offload) throws InterruptedException {
+        Hints hints =
+                RDM.set(UdpProvider.IO, io).set(UdpProvider.OFFLOAD, offload).set(UdpProvider.MTU, 1500);
         Endpoint server = open(hints);
         List<Endpoint> clients = new ArrayList<>();
         for (int i = 0; i < 24; i++) {
