@@ -100,7 +100,7 @@ class InterfaceChoiceTest {
                     var calls = endpoint.withTimeout(Duration.ofSeconds(60)).blocking();
                     ByteBuffer inbox = ByteBuffer.allocate(256);
                     if (args[0].equals("serve")) {
-                        var client = calls.receive(inbox).source();
+                        var client = calls.receive(inbox).peer();
                         calls.send(client, UTF_8.encode(endpoint.address() + " saw " + client.address()));
                     } else {
                         calls.send(endpoint.peer(new Address(endpoint.address().scheme(), "b", 7400)), inbox);
