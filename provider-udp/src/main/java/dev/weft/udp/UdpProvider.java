@@ -13,8 +13,6 @@ import dev.weft.kit.IpDevices;
 import dev.weft.kit.TransportProvider;
 import dev.weft.kit.link.Reactor;
 import dev.weft.kit.link.Transport;
-import dev.weft.udp.link.Nic;
-import dev.weft.udp.link.UdpTransport;
 import dev.weft.udp.protocol.Limits;
 import java.net.SocketException;
 import java.util.List;

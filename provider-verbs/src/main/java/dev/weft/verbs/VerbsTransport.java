@@ -4,6 +4,7 @@ import dev.weft.Address;
 import dev.weft.FabricException;
 import dev.weft.Info;
 import dev.weft.Settings;
+import dev.weft.kit.IpPorts;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.link.Listener;
 import dev.weft.kit.link.Pin;
@@ -30,10 +31,7 @@ class VerbsTransport implements Transport {
 
     @Override
     public Address resolve(Address address) {
-        if (address.port() <= 0) {
-            throw new IllegalArgumentException(address + " needs a port, as in verbs://node7:7400");
-        }
-        return Address.of(address.scheme(), address.toSocketAddress());
+        return IpPorts.resolve(address);
     }
 
     @Override

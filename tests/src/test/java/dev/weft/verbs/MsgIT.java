@@ -188,6 +188,17 @@ class MsgIT {
     }
 
     @Test
+    void queuesAreNoDeeperThanTheDeviceAllows() {
+        // Soft-RoCE refuses a completion queue of more than 32,767 entries.
+        Hints deep = RXE.hints().set(VerbsProvider.QUEUE_DEPTH, 65_536);
+        try (End.Pair pair = End.Pair.connect(Fabrics.discover(deep).best())) {
+            pair.b().endpoint.receive(ByteBuffer.allocate(4), "in");
+            pair.a().endpoint.inject(pair.a().peer(), ByteBuffer.allocate(4));
+            assertThat(pair.b().ok("in").length()).isEqualTo(4);
+        }
+    }
+
+    @Test
     void moreSendsThanTheQueueHoldsArriveInOrder() {
         int count = 30;
         Hints shallow = RXE.hints().set(VerbsProvider.QUEUE_DEPTH, 8);

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The form that moves many datagrams in one system call. */
-final class LinuxSocket implements PacketSocket {
+public final class LinuxSocket implements PacketSocket {
     private static final int SLOTS = 8;
     private static final int SLOT_BYTES = 1 << 16;
     private static final int KNOWN_SOURCES = 1024;
@@ -48,7 +48,8 @@ final class LinuxSocket implements PacketSocket {
     private int batch = 1;
     private int slot;
 
-    LinuxSocket(DatagramChannel channel, boolean offload) throws IOException {
+    /** Starts to drive a bound channel that does not block. */
+    public LinuxSocket(DatagramChannel channel, boolean offload) throws IOException {
         this.channel = channel;
         fd = Descriptors.of(channel);
         ipv6 = Libc.option(fd, Libc.SOL_SOCKET, SO_DOMAIN, 0) == AF_INET6;

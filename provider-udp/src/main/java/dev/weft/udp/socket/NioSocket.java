@@ -12,7 +12,7 @@ import java.nio.channels.UnsupportedAddressTypeException;
 import org.jspecify.annotations.Nullable;
 
 /** The form that runs wherever Java does. It makes one system call for each datagram. */
-final class NioSocket implements PacketSocket {
+public final class NioSocket implements PacketSocket {
     private static final int MAX_BATCH = 32;
 
     private final DatagramChannel channel;
@@ -21,7 +21,8 @@ final class NioSocket implements PacketSocket {
     private @Nullable InetSocketAddress source;
     private int batch = 1;
 
-    NioSocket(DatagramChannel channel) {
+    /** Starts to drive a bound channel that does not block. */
+    public NioSocket(DatagramChannel channel) {
         this.channel = channel;
     }
 

@@ -12,7 +12,7 @@ import dev.weft.kit.link.StreamLinks;
 import dev.weft.kit.link.Transport;
 import dev.weft.kit.loop.EventLoop;
 import dev.weft.shm.ShmProvider;
-import dev.weft.udp.link.UdpTransport;
+import dev.weft.udp.UdpTransports;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -36,7 +36,7 @@ final class Strangers implements AutoCloseable {
         settings = hints.settings();
         transport = switch (way) {
             case SHM -> new ShmProvider().openLocalTransport(settings, loop);
-            case UDP -> new UdpTransport(Fabrics.discover(hints).best(), loop, UnaryOperator.identity());
+            case UDP -> UdpTransports.open(Fabrics.discover(hints).best(), loop, UnaryOperator.identity());
             default -> null;
         };
         udpPort = way == Way.UDP ? transport.listen(null, settings, Link::close) : null;

@@ -19,7 +19,7 @@ import dev.weft.kit.link.Transport;
 import dev.weft.tests.ConformanceKit;
 import dev.weft.tests.Mode;
 import dev.weft.udp.UdpProvider;
-import dev.weft.udp.link.UdpTransport;
+import dev.weft.udp.UdpTransports;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -80,7 +80,7 @@ class UdpLossyConformanceTest extends ConformanceKit {
 
         @Override
         protected Transport openTransport(Info info, Reactor reactor) {
-            return new UdpTransport(info, reactor, socket -> new LossySocket(socket, SEEDS.incrementAndGet()));
+            return UdpTransports.open(info, reactor, socket -> new LossySocket(socket, SEEDS.incrementAndGet()));
         }
     }
 }

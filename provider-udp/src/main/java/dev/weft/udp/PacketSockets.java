@@ -1,18 +1,20 @@
-package dev.weft.udp.socket;
+package dev.weft.udp;
 
 import dev.weft.Log;
-import dev.weft.udp.UdpIo;
+import dev.weft.udp.socket.LinuxSocket;
+import dev.weft.udp.socket.NioSocket;
+import dev.weft.udp.socket.PacketSocket;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.channels.DatagramChannel;
 import java.util.Set;
 
 /** Chooses the form of a socket. JNA is loaded only when a native one is opened. */
-public final class PacketSockets {
+final class PacketSockets {
     private PacketSockets() {}
 
     /** Starts to drive a bound channel that does not block. */
-    public static PacketSocket open(UdpIo io, boolean offload, DatagramChannel channel, Log log) throws IOException {
+    static PacketSocket open(UdpIo io, boolean offload, DatagramChannel channel, Log log) throws IOException {
         if (io == UdpIo.NIO || (io == UdpIo.AUTO && !isSupportedLinux())) {
             return new NioSocket(channel);
         }

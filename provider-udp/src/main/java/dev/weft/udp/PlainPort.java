@@ -1,9 +1,8 @@
-package dev.weft.udp.link;
+package dev.weft.udp;
 
 import dev.weft.Address;
 import dev.weft.kit.link.DatagramPort;
 import dev.weft.kit.link.Reactor;
-import dev.weft.udp.UdpProvider;
 import dev.weft.udp.socket.PacketSocket;
 import java.io.IOException;
 import java.net.Inet6Address;

@@ -1,8 +1,7 @@
-package dev.weft.udp.link;
+package dev.weft.udp;
 
 import dev.weft.Device;
 import dev.weft.Settings;
-import dev.weft.udp.UdpProvider;
 import dev.weft.udp.socket.PacketSocket;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -15,7 +14,7 @@ import java.net.SocketException;
  * @param networkInterface the interface
  * @param mtu its MTU, within {@link UdpProvider#MTU}
  */
-public record Nic(NetworkInterface networkInterface, int mtu) {
+record Nic(NetworkInterface networkInterface, int mtu) {
     /** Windows gives no MTU for loopback. */
     private static final int ASSUMED_MTU = 1500;
 
@@ -23,7 +22,7 @@ public record Nic(NetworkInterface networkInterface, int mtu) {
     private static final int IPV6_AND_UDP_HEADER_BYTES = 48;
 
     /** Looks the interface up. */
-    public static Nic of(Device device, Settings settings) throws SocketException {
+    static Nic of(Device device, Settings settings) throws SocketException {
         NetworkInterface found = NetworkInterface.getByName(device.domain());
         if (found == null) {
             throw new SocketException("interface " + device.domain() + " has gone");
@@ -33,7 +32,7 @@ public record Nic(NetworkInterface networkInterface, int mtu) {
     }
 
     /** The largest datagram that leaves unfragmented toward an address of this family. */
-    public int maxDatagramBytes(InetAddress address) {
+    int maxDatagramBytes(InetAddress address) {
         return Math.min(
                 mtu - (address instanceof Inet4Address ? IPV4_AND_UDP_HEADER_BYTES : IPV6_AND_UDP_HEADER_BYTES),
                 PacketSocket.MAX_SEND_BYTES);

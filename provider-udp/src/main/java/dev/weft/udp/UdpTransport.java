@@ -1,4 +1,4 @@
-package dev.weft.udp.link;
+package dev.weft.udp;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,9 +15,7 @@ import dev.weft.kit.link.Link;
 import dev.weft.kit.link.Listener;
 import dev.weft.kit.link.Reactor;
 import dev.weft.kit.link.Transport;
-import dev.weft.udp.UdpProvider;
 import dev.weft.udp.socket.PacketSocket;
-import dev.weft.udp.socket.PacketSockets;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
@@ -29,7 +27,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Opens one socket for each endpoint of a domain. */
-public final class UdpTransport implements Transport {
+final class UdpTransport implements Transport {
     private final Info info;
     private final Address device;
     private final Reactor reactor;
@@ -41,7 +39,7 @@ public final class UdpTransport implements Transport {
      *
      * @param network stands between each socket and its user, so that a bad network can be simulated
      */
-    public UdpTransport(Info info, Reactor reactor, UnaryOperator<PacketSocket> network) {
+    UdpTransport(Info info, Reactor reactor, UnaryOperator<PacketSocket> network) {
         this.info = info;
         this.reactor = reactor;
         this.network = network;

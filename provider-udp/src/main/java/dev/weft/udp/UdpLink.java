@@ -1,4 +1,4 @@
-package dev.weft.udp.link;
+package dev.weft.udp;
 
 import dev.weft.Address;
 import dev.weft.kit.link.Link;

@@ -1,11 +1,10 @@
-package dev.weft.udp.link;
+package dev.weft.udp;
 
 import dev.weft.Address;
 import dev.weft.Settings;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.link.Listener;
 import dev.weft.kit.link.Reactor;
-import dev.weft.udp.UdpProvider;
 import dev.weft.udp.protocol.Connection;
 import dev.weft.udp.protocol.Limits;
 import dev.weft.udp.protocol.Switchboard;
