@@ -12,6 +12,7 @@ module dev.weft.cli {
     opens dev.weft.cli to
             info.picocli;
     opens dev.weft.cli.bench to
+            com.google.gson,
             info.picocli;
     opens dev.weft.cli.info to
             info.picocli;

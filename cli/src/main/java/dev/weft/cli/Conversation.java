@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Traffic with one peer, driven by busy polling. It allocates nothing, and every wait throws once the peer has failed,
- * gone or fallen silent. For one thread.
+ * gone or fallen silent. For one thread. Subclasses wait in other ways.
  */
-public final class Conversation implements CompletionHandler {
+public class Conversation implements CompletionHandler {
     // A clock read costs a good part of a message, and a look at the control connection costs several.
     private static final int POLLS_PER_CLOCK_READ = 1024;
     private static final long WATCH_INTERVAL_NS = 20_000_000;
@@ -57,13 +57,14 @@ public final class Conversation implements CompletionHandler {
         return peer;
     }
 
-    public boolean canInject(int length) {
-        return length <= maxInjectBytes;
+    /** How a send or a write of this length is best posted. */
+    public Options optionsFor(int length) {
+        return length <= maxInjectBytes ? Options.INJECT : Options.NONE;
     }
 
     /** Sends a message, as an inject if it is small enough. */
     public void send(ByteBuffer buffer, int offset, int length, long tag) {
-        send(buffer, offset, length, tag, canInject(length) ? Options.INJECT : Options.NONE);
+        send(buffer, offset, length, tag, optionsFor(length));
     }
 
     public void send(ByteBuffer buffer, int offset, int length, long tag, Options options) {
@@ -73,7 +74,7 @@ public final class Conversation implements CompletionHandler {
             poll();
         }
         if (!options.has(Options.INJECT)) {
-            pendingOperations++;
+            posted();
         }
     }
 
@@ -125,10 +126,20 @@ public final class Conversation implements CompletionHandler {
             if (SHARES_ONE_CPU) {
                 Thread.yield();
             }
-            if (System.nanoTime() - watchedNs > WATCH_INTERVAL_NS) {
-                watch();
-            }
+            watchIfDue();
         }
+    }
+
+    /** Throws if the peer has failed, gone or fallen silent. */
+    protected final void watchIfDue() {
+        if (System.nanoTime() - watchedNs > WATCH_INTERVAL_NS) {
+            watch();
+        }
+    }
+
+    /** Notes a sign of the peer's life that did not pass {@link #onCompletion}. */
+    protected final void heard() {
+        completed++;
     }
 
     @Override

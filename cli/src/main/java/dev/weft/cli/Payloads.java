@@ -1,6 +1,9 @@
 package dev.weft.cli;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.nio.ByteBuffer;
+import java.util.function.IntFunction;
 
 /**
  * The checked bytes of libfabric's {@code fi_pingpong}: byte i of message k is character (7k + i) mod 62 of the digits
@@ -15,9 +18,14 @@ public final class Payloads {
     private final ByteBuffer expected;
 
     public Payloads(int maxMessageBytes) {
-        source = pageAligned(maxMessageBytes + ALPHABET.length());
-        for (int i = 0; i < source.capacity(); i++) {
-            source.put(i, (byte) ALPHABET.charAt(i % ALPHABET.length()));
+        this(maxMessageBytes, Payloads::pageAligned);
+    }
+
+    public Payloads(int maxMessageBytes, IntFunction<ByteBuffer> allocator) {
+        source = allocator.apply(maxMessageBytes + ALPHABET.length());
+        source.put(0, ALPHABET.getBytes(US_ASCII));
+        for (long filled = ALPHABET.length(); filled < source.capacity(); filled *= 2) {
+            source.put((int) filled, source, 0, (int) Math.min(filled, source.capacity() - filled));
         }
         expected = source.duplicate();
     }

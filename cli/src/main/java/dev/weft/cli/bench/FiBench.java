@@ -2,6 +2,7 @@ package dev.weft.cli.bench;
 
 import dev.weft.Address;
 import dev.weft.Capability;
+import dev.weft.EndpointType;
 import dev.weft.Hints;
 import dev.weft.Info;
 import dev.weft.NameFilter;
@@ -19,6 +20,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -45,7 +49,7 @@ public final class FiBench extends Tool {
             names = {"-t", "--test"},
             paramLabel = "TESTS",
             description =
-                    "Of lat, stream, write, read and atomic, or of barrier, allreduce and alltoall (default: lat,stream)")
+                    "Of lat, stream, duplex, write, read and atomic, or of barrier, allreduce and alltoall (default: lat,stream)")
     private List<String> testLists = new ArrayList<>();
 
     @Option(
@@ -63,8 +67,14 @@ public final class FiBench extends Tool {
             description = "Check every message, also while timing")
     private boolean checked;
 
-    @Option(names = "--defaults", description = "Time the thread-safe mode with automatic progress")
-    private boolean defaults;
+    @Option(names = "--warm-up", paramLabel = "N", description = "The most seconds for each warm-up")
+    private @Nullable Double warmUpSeconds;
+
+    @Option(names = "--cold", description = "Time the first " + Timing.COLD_OPERATIONS + " operations of new JVMs")
+    private boolean cold;
+
+    @Mixin
+    private Variant variant = new Variant();
 
     @Option(names = "--json", description = "Print one JSON object a line")
     private boolean json;
@@ -99,7 +109,7 @@ public final class FiBench extends Tool {
             return 0;
         }
         List<Meeting> meetings = meetings(jobs);
-        long meanNs = meanNs(jobs.size() * meetings.size());
+        Timing.Plan plan = plan(jobs.size() * meetings.size());
         int status = 0;
         // On this host each provider gets a fresh server, so that one's failure does not hide the others.
         for (List<Meeting> batch : server != null
@@ -108,7 +118,7 @@ public final class FiBench extends Tool {
             try (LocalServer local = new LocalServer();
                     Control control = server != null ? Control.dial(socket(server), 0) : local.start()) {
                 Meeting.greet(control);
-                batch.forEach(meeting -> measure(meeting, control, jobs, meanNs, report));
+                batch.forEach(meeting -> measure(meeting, control, jobs, plan, report));
                 control.sendText("");
             } catch (RuntimeException e) {
                 report.clearProgress();
@@ -118,7 +128,7 @@ public final class FiBench extends Tool {
         return status;
     }
 
-    private void measure(Meeting meeting, Control control, List<Job> jobs, long meanNs, Report report) {
+    private void measure(Meeting meeting, Control control, List<Job> jobs, Timing.Plan plan, Report report) {
         Info info = meeting.offer(control);
         if (!control.localAddress().isLoopbackAddress()
                 && allowed.isEmpty()
@@ -128,8 +138,13 @@ public final class FiBench extends Tool {
         meeting.send(control);
         String refusal = control.takeText("its answer");
         if (refusal.isEmpty()) {
-            Meeting.hold(
-                    info, control, 1, report::note, talk -> Client.run(meeting.provider(), talk, jobs, meanNs, report));
+            Venue.hold(
+                    info,
+                    variant,
+                    control,
+                    false,
+                    report::note,
+                    side -> Client.run(meeting.provider(), side, jobs, plan, report));
         } else if (allowed.isEmpty() && server != null) {
             report.note("left out " + meeting.provider() + ", since on the server " + refusal);
         } else {
@@ -145,9 +160,16 @@ public final class FiBench extends Tool {
         if (jobs.stream().anyMatch(job -> job.test() == Test.ALLREDUCE && job.size() % Double.BYTES != 0)) {
             throw new ToolException("allreduce sums doubles, so its sizes are multiples of 8");
         }
-        Hints hints = Meeting.inMode(Meeting.hints(allowed, List.of()), defaults);
+        CommandSpec variants = CommandSpec.forAnnotatedObject(new Variant());
+        for (OptionSpec option : commandLine().getParseResult().matchedOptions()) {
+            String name = option.longestName();
+            if (!name.equals("--defaults") && variants.findOption(name) != null) {
+                throw new ToolException(name + " does not go with barrier, allreduce and alltoall");
+            }
+        }
+        Hints hints = variant.hints(allowed, List.of());
         Offers.matching(hints);
-        Ranks.run(hints, jobs, meanNs(jobs.size()), report);
+        Ranks.run(hints, jobs, plan(jobs.size()), report);
     }
 
     private void serve(String address, Report report) {
@@ -187,9 +209,14 @@ public final class FiBench extends Tool {
         }
         return (tests.isEmpty() ? List.of(Test.LAT, Test.STREAM) : tests)
                 .stream()
-                        .flatMap(test -> (sizes.isEmpty() || test.hasFixedSize() ? test.defaultSizes : sizes)
+                        .flatMap(test -> (sizes.isEmpty() || test.hasFixedSize() ? defaultSizes(test) : sizes)
                                 .stream().map(size -> new Job(test, size, checked)))
                         .toList();
+    }
+
+    /** A window of large datagrams overruns the receiver, and nothing sends them again. */
+    private List<Integer> defaultSizes(Test test) {
+        return variant.type() == EndpointType.DGRAM ? test.defaultSizes.subList(0, 1) : test.defaultSizes;
     }
 
     private static Stream<Integer> sizes(String text, int firstPower) {
@@ -201,30 +228,38 @@ public final class FiBench extends Tool {
 
     /** One for each provider. In a list that also names others, shm is their route to this host and gets none. */
     private List<Meeting> meetings(List<Job> jobs) {
-        List<Capability> needs =
-                jobs.stream().map(job -> job.test().needs).distinct().toList();
-        List<String> usable = Offers.matching(Meeting.hints(allowed, needs)).stream()
+        List<Test> tests = jobs.stream().map(Job::test).distinct().toList();
+        variant.check(tests);
+        List<String> usable = Offers.matching(variant.hints(allowed, tests)).stream()
                 .map(info -> info.provider().name())
                 .distinct()
                 .toList();
         NameFilter filter = NameFilter.parse(allowed);
         if (!filter.excludes()) {
             // A name that matches nothing is a mistake, even beside one that does.
-            filter.names().forEach(name -> Offers.matching(Meeting.hints(name, needs)));
+            filter.names().forEach(name -> Offers.matching(variant.hints(name, tests)));
         }
         boolean routed = !filter.excludes() && filter.names().contains("shm") && usable.size() > 1;
         return usable.stream()
                 .filter(name -> !(routed && name.equals("shm")))
-                .map(name -> new Meeting(name, routed ? name + ",shm" : name, needs, defaults))
+                .map(name -> new Meeting(name, routed ? name + ",shm" : name, tests, variant))
                 .toList();
     }
 
-    private long meanNs(int jobs) {
-        double chosen = seconds != null ? seconds : Math.min(1, DEFAULT_BUDGET_SECONDS / Timing.JOB_TIME_FACTOR / jobs);
-        if (!(chosen >= 0.001 && chosen <= 86_400)) {
-            throw new ToolException("--seconds must be from 0.001 to 86400, not " + chosen);
+    private Timing.Plan plan(int jobs) {
+        if (cold && jobs > 1) {
+            throw new ToolException("a JVM is cold only once: give --cold one provider, one test and one size");
         }
-        return (long) (chosen * 1e9);
+        double chosen = seconds != null ? seconds : Math.min(1, DEFAULT_BUDGET_SECONDS / Timing.JOB_TIME_FACTOR / jobs);
+        return new Timing.Plan(
+                nanos("--seconds", chosen), warmUpSeconds == null ? 0 : nanos("--warm-up", warmUpSeconds), cold);
+    }
+
+    private static long nanos(String option, double seconds) {
+        if (!(seconds >= 0.001 && seconds <= 86_400)) {
+            throw new ToolException(option + " must be from 0.001 to 86400, not " + seconds);
+        }
+        return (long) (seconds * 1e9);
     }
 
     private static InetSocketAddress socket(String text) {

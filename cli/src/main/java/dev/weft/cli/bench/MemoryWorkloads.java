@@ -11,7 +11,6 @@ import dev.weft.Peer;
 import dev.weft.RemoteRegion;
 import dev.weft.Rma;
 import dev.weft.cli.Conversation;
-import dev.weft.cli.Payloads;
 import dev.weft.cli.ToolException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +23,8 @@ final class MemoryWorkloads {
         final Peer peer = talk.peer();
         final Endpoint endpoint = peer.endpoint();
 
-        OneSided(Job job, Conversation talk) {
-            super(job, talk);
+        OneSided(Job job, Conversation talk, Buffers buffers) {
+            super(job, talk, buffers);
         }
 
         @Override
@@ -48,12 +47,12 @@ final class MemoryWorkloads {
         private final Rma rma = endpoint.rma();
         // The target sees no sign of life during a round, so a round of large writes is kept short.
         private final int window = checked || size > 1 << 20 ? slotsPerWindow(size) : WINDOW;
-        private final boolean injects = talk.canInject(size);
-        private final Options options = injects ? Options.INJECT : Options.NONE;
+        private final Options options = talk.optionsFor(size);
+        private final boolean injects = options.has(Options.INJECT);
         private @Nullable ByteBuffer target;
 
-        Write(Job job, Conversation talk) {
-            super(job, talk);
+        Write(Job job, Conversation talk, Buffers buffers) {
+            super(job, talk, buffers);
         }
 
         @Override
@@ -108,17 +107,18 @@ final class MemoryWorkloads {
     /** As {@code ucp_get}: a round is one read. */
     static final class Read extends OneSided {
         private final Rma rma = endpoint.rma();
-        private final ByteBuffer landing = Payloads.pageAligned(size);
+        private final Options options = talk.optionsFor(Integer.MAX_VALUE); // A read is never an inject.
+        private final ByteBuffer landing = buffers.allocate(size);
         private final ByteBuffer view = landing.duplicate();
 
-        Read(Job job, Conversation talk) {
-            super(job, talk);
+        Read(Job job, Conversation talk, Buffers buffers) {
+            super(job, talk, buffers);
         }
 
         @Override
         void lead(RemoteRegion region) {
             int offset = nextOffset();
-            while (!rma.read(peer, region, offset, landing, 0, size, Options.NONE, null)) {
+            while (!rma.read(peer, region, offset, landing, 0, size, options, null)) {
                 talk.poll();
             }
             talk.posted();
@@ -139,8 +139,8 @@ final class MemoryWorkloads {
         private final Atomics atomics = endpoint.atomics();
         private long sum;
 
-        FetchAdd(Job job, Conversation talk) {
-            super(job, talk);
+        FetchAdd(Job job, Conversation talk, Buffers buffers) {
+            super(job, talk, buffers);
         }
 
         @Override

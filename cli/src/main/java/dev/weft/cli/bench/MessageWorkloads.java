@@ -2,20 +2,19 @@ package dev.weft.cli.bench;
 
 import dev.weft.RemoteRegion;
 import dev.weft.cli.Conversation;
-import dev.weft.cli.Payloads;
 import java.nio.ByteBuffer;
 
-/** The tests of tagged messages. Their loops are those of {@code benchmarks/c/ofi_peer.c}, call for call. */
+/** The tests of messages. The loops of latency and stream are those of {@code benchmarks/c/ofi_peer.c}, call for call. */
 final class MessageWorkloads {
     private MessageWorkloads() {}
 
     /** A round is a message and its answer, of the same size. */
     static final class Latency extends Workload {
-        private final ByteBuffer landing = Payloads.pageAligned(size);
+        private final ByteBuffer landing = buffers.allocate(size);
         private final ByteBuffer view = landing.duplicate();
 
-        Latency(Job job, Conversation talk) {
-            super(job, talk);
+        Latency(Job job, Conversation talk, Buffers buffers) {
+            super(job, talk, buffers);
         }
 
         @Override
@@ -47,14 +46,39 @@ final class MessageWorkloads {
         }
     }
 
-    /** A round is a window of messages, answered by one short message. */
-    static final class Stream extends Workload {
-        private final int window = checked ? slotsPerWindow(size) : WINDOW;
-        private final ByteBuffer landing = Payloads.pageAligned(slot(window - 1) + size);
+    private abstract static class Windowed extends Workload {
+        private static final int MAX_FULL_WINDOW_SIZE = 4 << 20;
+
+        final int window = checked || size > MAX_FULL_WINDOW_SIZE ? slotsPerWindow(size) : WINDOW;
+        private final ByteBuffer landing = buffers.allocate(slot(window - 1) + size);
         private final ByteBuffer view = landing.duplicate();
 
-        Stream(Job job, Conversation talk) {
-            super(job, talk);
+        Windowed(Job job, Conversation talk, Buffers buffers) {
+            super(job, talk, buffers);
+        }
+
+        final void sendWindow() {
+            for (int i = 0; i < window; i++) {
+                talk.send(payloads.source(), nextOffset(), size, TAG);
+            }
+        }
+
+        final void expectWindow() {
+            for (int i = 0; i < window; i++) {
+                talk.expect(landing, slot(i), size, TAG);
+            }
+        }
+
+        final void awaitWindow() {
+            drain((long) window * size);
+            check(view, window);
+        }
+    }
+
+    /** A round is a window of messages, answered by one short message. */
+    static final class Stream extends Windowed {
+        Stream(Job job, Conversation talk, Buffers buffers) {
+            super(job, talk, buffers);
         }
 
         @Override
@@ -64,27 +88,46 @@ final class MessageWorkloads {
 
         @Override
         void lead(RemoteRegion region) {
-            for (int i = 0; i < window; i++) {
-                talk.send(payloads.source(), nextOffset(), size, TAG);
-            }
+            sendWindow();
             awaitAck();
         }
 
         @Override
         void prepare() {
-            for (int i = 0; i < window; i++) {
-                talk.expect(landing, slot(i), size, TAG);
-            }
+            expectWindow();
         }
 
         @Override
         void follow(boolean last) {
-            drain((long) window * size);
-            check(view, window);
+            awaitWindow();
             if (!last) {
-                prepare();
+                expectWindow();
             }
             sendAck();
+        }
+    }
+
+    /** A round is a window of messages each way at once. */
+    static final class Duplex extends Windowed {
+        Duplex(Job job, Conversation talk, Buffers buffers) {
+            super(job, talk, buffers);
+        }
+
+        @Override
+        int operationsPerRound() {
+            return 2 * window;
+        }
+
+        @Override
+        void lead(RemoteRegion region) {
+            follow(false);
+        }
+
+        @Override
+        void follow(boolean last) {
+            expectWindow();
+            sendWindow();
+            awaitWindow();
         }
     }
 }

@@ -12,14 +12,14 @@ import java.util.stream.IntStream;
  * Keeps one thread on one CPU, by Linux's {@code taskset}. The JVM's other threads stay free. Threads that it starts
  * meanwhile inherit the pin, so endpoints are opened first.
  */
-final class Pin {
+public final class Pin {
     private static final Path THREAD = Path.of("/proc/thread-self");
     private static final String ALLOWED = "Cpus_allowed_list:";
 
     private Pin() {}
 
     /** Runs one of several processes' work on the n-th of the CPUs that this thread may use, or else with a note that says why not. */
-    static void run(int nth, int processes, Consumer<String> notes, Runnable work) {
+    public static void run(int nth, int processes, Consumer<String> notes, Runnable work) {
         String allowed;
         try {
             allowed = allowedCpus();
@@ -38,6 +38,11 @@ final class Pin {
         } finally {
             unpin(allowed, notes);
         }
+    }
+
+    /** The CPUs that this thread may use. */
+    public static int[] cpus() throws IOException {
+        return parseList(allowedCpus());
     }
 
     private static void unpin(String allowed, Consumer<String> notes) {

@@ -33,23 +33,23 @@ final class Ranks {
         this.group = group;
     }
 
-    static void run(Hints hints, List<Job> jobs, long meanNs, Report report) throws InterruptedException {
+    static void run(Hints hints, List<Job> jobs, Timing.Plan plan, Report report) throws InterruptedException {
         try (var job = dev.weft.collectives.Job.join(hints)) {
             Group group = job.group();
             Ranks ranks = new Ranks(group);
             if (group.rank() == 0) {
-                Pin.run(0, group.size(), report::note, () -> ranks.lead(jobs, meanNs, report));
+                Pin.run(0, group.size(), report::note, () -> ranks.lead(jobs, plan, report));
             } else {
                 Pin.run(group.rank(), group.size(), note -> {}, ranks::follow);
             }
         }
     }
 
-    private void lead(List<Job> jobs, long meanNs, Report report) {
+    private void lead(List<Job> jobs, Timing.Plan plan, Report report) {
         if (group.size() == 1) {
             report.note("this is a job of one rank: start it as in mpiexec -n 2 fi_bench ...");
         }
-        Timing timing = new Timing(group.addresses().get(0).scheme(), Leading::new, meanNs, report);
+        Timing timing = new Timing(group.addresses().get(0).scheme(), Leading::new, plan, report);
         for (Job job : jobs) {
             Result result = timing.measure(job);
             List<String> routes = IntStream.range(0, group.size())

@@ -50,8 +50,8 @@ final class Report {
         clearProgress();
         if (!json && !hasHeader) {
             out.println(String.format(
-                    "%-9s %-8s %-9s %10s %12s %12s %10s %10s",
-                    "provider", "route", "test", "bytes", "usec", "p99 usec", "Mops/s", "MB/s"));
+                    "%-9s %-8s %-9s %10s %12s %12s %12s %10s %10s",
+                    "provider", "route", "test", "bytes", "usec", "p50 usec", "p99 usec", "Mops/s", "MB/s"));
             hasHeader = true;
         }
         out.println(json ? jsonLine(result, route, ranks) : tableLine(result, route));
@@ -61,12 +61,13 @@ final class Report {
     private static String tableLine(Result result, String route) {
         return String.format(
                 Locale.ROOT,
-                "%-9s %-8s %-9s %10d %12.3f %12.3f %10.4f %10.1f",
+                "%-9s %-8s %-9s %10d %12.3f %12.3f %12.3f %10.4f %10.1f",
                 result.provider(),
                 route,
                 result.job().test(),
                 result.job().size(),
                 result.usec(),
+                result.p50Usec(),
                 result.p99Usec(),
                 result.operationsPerSecond() / 1e6,
                 result.bytesPerSecond() / 1e6);
@@ -79,6 +80,7 @@ final class Report {
         fields.put("test", result.job().test().toString());
         fields.put("size", result.job().size());
         fields.put("usec", rounded(result.usec()));
+        fields.put("p50_usec", rounded(result.p50Usec()));
         fields.put("p99_usec", rounded(result.p99Usec()));
         fields.put("ops_per_s", rounded(result.operationsPerSecond()));
         fields.put("bytes_per_s", rounded(result.bytesPerSecond()));

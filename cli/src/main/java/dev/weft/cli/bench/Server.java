@@ -4,9 +4,9 @@ import dev.weft.Info;
 import dev.weft.MemoryRegion;
 import dev.weft.RemoteRegion;
 import dev.weft.cli.Control;
-import dev.weft.cli.Conversation;
 import dev.weft.cli.ToolException;
 import dev.weft.cli.bench.Orders.Order;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +19,11 @@ final class Server {
     static void serve(Control control, Consumer<String> notes) {
         Meeting.greet(control);
         while (true) {
-            String provider = control.takeText("its next request");
-            if (provider.isEmpty()) {
+            String request = control.takeText("its next request");
+            if (request.isEmpty()) {
                 return;
             }
-            Meeting meeting = Meeting.take(provider, control);
+            Meeting meeting = Meeting.parse(request);
             Info info;
             try {
                 info = meeting.offer(control);
@@ -32,29 +32,35 @@ final class Server {
                 continue;
             }
             control.sendText("");
-            Meeting.hold(info, control, 0, notes, Server::followOrders);
+            Venue.hold(info, meeting.variant(), control, true, notes, Server::followOrders);
         }
     }
 
-    private static void followOrders(Conversation talk) {
-        Orders orders = new Orders(talk);
+    private static void followOrders(Side side) {
+        Orders orders = new Orders(side.talk());
         Order order = orders.take();
         while (order != null) {
-            order = followJob(order, orders, order.job().workload(talk));
+            order = followJob(order, orders, side);
         }
     }
 
     /** Follows the orders for one job, and returns the first that is for another. */
-    private static @Nullable Order followJob(Order first, Orders orders, Workload workload) {
+    private static @Nullable Order followJob(Order first, Orders orders, Side side) {
+        List<Workload> workloads = side.setUp(first.job());
+        Workload workload = workloads.get(0);
         try (MemoryRegion region = workload.expose()) {
             RemoteRegion handle = region == null ? NO_REGION : region.remote();
             Order order = first;
             while (order != null && order.number() == first.number()) {
-                workload.prepare();
+                long rounds = order.rounds();
+                workloads.forEach(Workload::prepare);
                 orders.answer(handle);
-                for (long left = workload.needsFollower() ? order.rounds() : 0; left > 0; left--) {
-                    workload.follow(left == 1);
-                }
+                side.startOthers(workloads, other -> {
+                    other.followRounds(rounds);
+                    other.talk.drain();
+                });
+                workload.followRounds(rounds);
+                side.awaitOthers();
                 order = orders.take();
             }
             return order;

@@ -6,8 +6,9 @@ import java.util.Locale;
 
 /** The kinds of work that can be timed. */
 enum Test {
-    LAT(Capability.TAGGED, 8),
-    STREAM(Capability.TAGGED, 8, 4 << 10, 1 << 20),
+    LAT(Capability.SEND, 8),
+    STREAM(Capability.SEND, 8, 4 << 10, 1 << 20),
+    DUPLEX(Capability.SEND, 8, 4 << 10, 1 << 20),
     WRITE(Capability.RMA, 8, 4 << 10, 1 << 20),
     READ(Capability.RMA, 8, 4 << 10, 1 << 20),
     ATOMIC(Capability.ATOMIC, Long.BYTES),
@@ -28,6 +29,10 @@ enum Test {
     /** Whether it runs among the ranks of a job, rather than between a client and a server. */
     boolean isCollective() {
         return compareTo(BARRIER) >= 0;
+    }
+
+    boolean sendsMessages() {
+        return needs == Capability.SEND;
     }
 
     boolean hasFixedSize() {

@@ -14,6 +14,8 @@ final class Timing {
     /** The most that a job after the first takes, as a multiple of the time for its mean. */
     static final double JOB_TIME_FACTOR = 4.35;
 
+    static final int COLD_OPERATIONS = 10_000;
+
     private static final long RUN_NS = 20_000_000;
     private static final long MAX_WARM_UP_NS = 10_000_000_000L;
 
@@ -31,19 +33,32 @@ final class Timing {
 
         void lead();
 
+        /** Waits for the rounds of this process's other threads. */
+        default void finish() {}
+
         int operationsPerRound();
     }
+
+    /**
+     * How long the phases last.
+     *
+     * @param warmUpLimitNs the most that a warm-up takes, or 0 for a limit that follows from the time for the mean
+     * @param cold whether to time the first operations instead, with no phase before them
+     */
+    record Plan(long meanNs, long warmUpLimitNs, boolean cold) {}
 
     private final String provider;
     private final Function<Job, Rounds> setUp;
     private final Report report;
+    private final Plan plan;
     private final long meanNs;
     private int jobs;
 
-    Timing(String provider, Function<Job, Rounds> setUp, long meanNs, Report report) {
+    Timing(String provider, Function<Job, Rounds> setUp, Plan plan, Report report) {
         this.provider = provider;
         this.setUp = setUp;
-        this.meanNs = meanNs;
+        this.plan = plan;
+        meanNs = plan.meanNs();
         this.report = report;
     }
 
@@ -53,21 +68,27 @@ final class Timing {
     }
 
     Result measure(Job job) {
+        if (plan.cold()) {
+            Runs runs = new Runs(job);
+            runs.rounds = Math.max(1, COLD_OPERATIONS / runs.workload.operationsPerRound());
+            return runs.result(job, runs.repeat(0, true));
+        }
         // The first job has most of the engine to compile.
-        long warmUpLimitNs = Math.min((jobs++ == 0 ? 6 : 3) * meanNs, MAX_WARM_UP_NS);
+        long warmUpLimitNs = plan.warmUpLimitNs() > 0
+                ? plan.warmUpLimitNs()
+                : Math.min((jobs++ == 0 ? 6 : 3) * meanNs, MAX_WARM_UP_NS);
         report.progress(provider, job, "checking");
         new Runs(new Job(job.test(), job.size(), true)).repeat(meanNs / 10, false);
         Runs runs = new Runs(job);
         report.progress(provider, job, "warming up");
-        if (!runs.warmUp(warmUpLimitNs) && warmUpLimitNs < MAX_WARM_UP_NS) {
-            report.note("a warm-up ended before the JIT compiler had settled: a larger --seconds allows a longer one");
+        if (!runs.warmUp(warmUpLimitNs)) {
+            report.note("a warm-up ended before the JIT compiler had settled: --warm-up allows a longer one");
         }
         report.progress(provider, job, "timing");
         double roundNs = runs.repeat(meanNs, false);
         runs.roundTimesNs.reset();
         runs.repeat(meanNs / 4, true);
-        double divisor = 1e3 * runs.workload.operationsPerRound();
-        return new Result(provider, job, roundNs / divisor, runs.roundTimesNs.getValueAtPercentile(99) / divisor);
+        return runs.result(job, roundNs);
     }
 
     /** The runs of one job. */
@@ -81,6 +102,16 @@ final class Timing {
 
         Runs(Job job) {
             workload = setUp.apply(job);
+        }
+
+        Result result(Job job, double roundNs) {
+            double divisor = 1e3 * workload.operationsPerRound();
+            return new Result(
+                    provider,
+                    job,
+                    roundNs / divisor,
+                    roundTimesNs.getValueAtPercentile(50) / divisor,
+                    roundTimesNs.getValueAtPercentile(99) / divisor);
         }
 
         /** Returns whether the compilers settled in time. */
@@ -120,6 +151,7 @@ final class Timing {
             } else {
                 lead(rounds);
             }
+            workload.finish();
             long elapsedNs = Math.max(1, System.nanoTime() - startNs);
             rounds = Math.max(1, Math.min(8 * rounds, rounds * Math.min(RUN_NS, meanNs) / elapsedNs));
             return elapsedNs;

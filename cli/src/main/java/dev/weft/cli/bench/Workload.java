@@ -22,6 +22,7 @@ abstract class Workload {
     private static final int MAX_SLOTS_BYTES = 16 << 20;
 
     final Conversation talk;
+    final Buffers buffers;
     final int size;
     final boolean checked;
     final Payloads payloads;
@@ -30,11 +31,12 @@ abstract class Workload {
     private long sentMessages;
     private long checkedMessages;
 
-    Workload(Job job, Conversation talk) {
+    Workload(Job job, Conversation talk, Buffers buffers) {
         this.talk = talk;
+        this.buffers = buffers;
         size = job.size();
         checked = job.checked();
-        payloads = new Payloads(size);
+        payloads = new Payloads(size, buffers::allocate);
     }
 
     /** What a round's time is divided by. */
@@ -54,6 +56,13 @@ abstract class Workload {
 
     /** Does the server's part of a round. It is not called unless {@link #needsFollower()}. */
     void follow(boolean last) {}
+
+    /** Does the server's part of a run of rounds. */
+    final void followRounds(long rounds) {
+        for (long left = needsFollower() ? rounds : 0; left > 0; left--) {
+            follow(left == 1);
+        }
+    }
 
     boolean needsFollower() {
         return true;

@@ -65,7 +65,15 @@ class FiBenchTest {
         assertThat(lines).allSatisfy(line -> {
             assertThat(line.keySet())
                     .containsExactly(
-                            "provider", "route", "test", "size", "usec", "p99_usec", "ops_per_s", "bytes_per_s");
+                            "provider",
+                            "route",
+                            "test",
+                            "size",
+                            "usec",
+                            "p50_usec",
+                            "p99_usec",
+                            "ops_per_s",
+                            "bytes_per_s");
             assertThat(line.get("provider").getAsString()).isEqualTo(provider);
             assertThat(line.get("route").getAsString()).isEqualTo(route);
             double rate = line.get("ops_per_s").getAsDouble();
@@ -73,6 +81,27 @@ class FiBenchTest {
             assertThat(line.get("bytes_per_s").getAsDouble())
                     .isCloseTo(rate * line.get("size").getAsInt(), withinPercentage(0.01));
         });
+    }
+
+    @ParameterizedTest
+    @Tag("once")
+    @CsvSource(delimiter = '|', textBlock = """
+            -p tcp -e msg --untagged --memory heap --wait block     | lat,stream,duplex,write,read | 8,100k
+            -p shm --memory region --wait counter --posted 20000    | lat,stream,duplex,write,read | 8,100k
+            -p tcp --wait futures --idle 3                          | lat,stream,duplex            | 8,100k
+            -p shm --wait calls --untagged                          | lat,stream                   | 8,100k
+            -p shm --threads 2                                      | lat,stream,duplex            | 8,100k
+            -p udp -e dgram --cold --beside shm                     | lat                          | 8
+            """)
+    void variantsMoveTheRightBytes(String variant, String tests, String sizes) throws Exception {
+        try (Program bench = start(variant + " -c -t " + tests + " -S " + sizes + BRIEFLY)) {
+            assertThat(bench.finish().success().lines())
+                    .map(line -> JsonParser.parseString(line).getAsJsonObject())
+                    .hasSize(tests.split(",").length * sizes.split(",").length)
+                    .allSatisfy(line -> assertThat(line.get("p50_usec").getAsDouble())
+                            .isPositive()
+                            .isLessThanOrEqualTo(line.get("p99_usec").getAsDouble()));
+        }
     }
 
     @Test
@@ -146,6 +175,13 @@ class FiBenchTest {
             -t atomic -S 4k           | 1  | its size is 8
             -t allreduce -S 12        | 1  | multiples of 8
             -t lat,barrier            | 1  | no other test
+            --wait blok               | 22 | Did you mean block?
+            --wait futures -t write   | 1  | does not go with the write test
+            --threads 0               | 1  | --threads must be
+            --posted 9 --untagged     | 1  | need tagged messages
+            --idle 9 -e msg           | 1  | needs an rdm endpoint
+            -t barrier --memory heap  | 1  | --memory does not go with barrier
+            --cold -p shm             | 1  | cold only once
             --seconds 0               | 1  | --seconds must be
             --seconds NaN             | 1  | --seconds must be
             127.0.0.1                 | 1  | is not HOST:PORT
