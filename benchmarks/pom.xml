@@ -7,10 +7,13 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>weft-benchmarks</artifactId>
-  <description>JMH benchmarks of the public API</description>
+  <description>JMH benchmarks, and comparisons with other libraries. They run on the class path</description>
 
   <properties>
+    <aeron.version>1.49.3</aeron.version>
     <jmh.version>1.37</jmh.version>
+    <jucx.version>1.18.1</jucx.version>
+    <netty.version>4.2.21.Final</netty.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
@@ -22,18 +25,32 @@
     </dependency>
     <dependency>
       <groupId>dev.weft</groupId>
-      <artifactId>weft-provider-sockets</artifactId>
-      <scope>runtime</scope>
+      <artifactId>weft-provider-kit</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.weft</groupId>
       <artifactId>weft-provider-shm</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.weft</groupId>
-      <artifactId>weft-provider-udp</artifactId>
-      <scope>runtime</scope>
+      <artifactId>weft-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.aeron</groupId>
+      <artifactId>aeron-driver</artifactId>
+      <version>${aeron.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <version>${netty.version}</version>
+      <classifier>linux-x86_64</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.openucx</groupId>
+      <artifactId>jucx</artifactId>
+      <version>${jucx.version}</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -44,6 +61,12 @@
 
   <build>
     <finalName>${project.artifactId}</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

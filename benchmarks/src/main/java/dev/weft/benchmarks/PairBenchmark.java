@@ -15,27 +15,12 @@ import dev.weft.Peer;
 import dev.weft.Progress;
 import dev.weft.Threading;
 import java.nio.ByteBuffer;
-import java.util.concurrent.TimeUnit;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** Two endpoints on loopback, each in a domain of its own. A benchmark's time is the sum of both sides' work. */
-@State(Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 4, time = 1)
-@Measurement(iterations = 3, time = 1)
-@Fork(1)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters, and then calls the set-up.
-public abstract class PairBenchmark {
+public abstract class PairBenchmark extends TimedBenchmark {
     /** Who locks, and who makes progress. */
     public enum Driving {
         /** No lock and no thread. */

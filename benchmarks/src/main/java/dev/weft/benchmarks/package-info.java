@@ -1,4 +1,4 @@
-/** What one operation costs in time and garbage, with both endpoints driven by one thread. */
+/** What one operation costs in time and garbage, on one thread. */
 @NullMarked
 package dev.weft.benchmarks;
 
