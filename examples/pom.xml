@@ -37,6 +37,22 @@
       <artifactId>weft-tests</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- DocsTest checks their settings. -->
+    <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-provider-udp</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-provider-verbs</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-provider-psm</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
