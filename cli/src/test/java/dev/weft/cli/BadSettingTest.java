@@ -22,6 +22,7 @@ class BadSettingTest {
     void aProvidersBadSettingDoesNotPassForItsAbsence() throws Exception {
         assertRefused(FiInfo.class, "", "FI_SOCKETS_IFACE", "lo,^docker0", "^ goes first");
         assertRefused(FiInfo.class, "", "FI_UDP_OFFLOAD", "never", "on or off");
+        assertRefused(FiInfo.class, "", "FI_PSM2_DEVICES", "self,smh", "self, shm and hfi");
     }
 
     @Test

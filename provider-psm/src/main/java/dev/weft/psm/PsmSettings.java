@@ -15,8 +15,11 @@ record PsmSettings(Generation generation, Setting<String> devices, Setting<Strin
                 Setting.of(
                         generation.devicesVariable(),
                         "",
-                        text -> text,
-                        "The library's devices, of self, shm and " + generation.adapterDevice + ". Unset, "
+                        text -> {
+ DeviceList.parse(text, generation);
+ return text;
+ },
+"The library's devices, of self, shm and " + generation.adapterDevice + ". Unset, "
                                 + generation.devicesVariable() + " decides, or else it is self and the adapter"),
                 Setting.of(
                         generation + "_UUID",
