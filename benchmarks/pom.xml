@@ -14,6 +14,7 @@
     <jmh.version>1.37</jmh.version>
     <jucx.version>1.18.1</jucx.version>
     <netty.version>4.2.21.Final</netty.version>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

@@ -7,7 +7,13 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>weft-examples</artifactId>
-  <description>An outside provider, servers, a client of a C server, and a parallel sort</description>
+  <description>Servers, a client of a C server, and a parallel sort</description>
+
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -17,10 +23,6 @@
     <dependency>
       <groupId>dev.weft</groupId>
       <artifactId>weft-collectives</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.weft</groupId>
-      <artifactId>weft-provider-kit</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.weft</groupId>

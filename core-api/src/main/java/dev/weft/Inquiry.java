@@ -101,7 +101,6 @@ final class Inquiry implements Provider.Findings {
                     + "', and each must be an address's scheme, in lower case");
         }
         requireNonNull(provider.version(), "version() is null");
-        provider.settings().forEach(setting -> requireNonNull(setting, "settings() holds null"));
         return new Loaded(provider, names, List.copyOf(provider.settings()));
     }
 

@@ -28,7 +28,7 @@ class LauncherTest {
     void layOut(@TempDir Path directory) throws IOException {
         root = directory.toRealPath().resolve("a clone");
         jdk = directory.resolve("a jdk");
-        for (String name : List.of("launch", "fi_bench")) {
+        for (String name : List.of("launch", "jvm.sh", "fi_bench")) {
             script(root.resolve("bin").resolve(name), Files.readString(Path.of("../bin", name)));
         }
         source = Files.createDirectories(root.resolve("provider-x/src/main")).resolve("X.java");
@@ -89,6 +89,16 @@ class LauncherTest {
     void namesABadJavaHome() throws Exception {
         Files.delete(jdk.resolve("bin/java"));
         assertThat(run().failure(1)).contains("JAVA_HOME", jdk.toString());
+    }
+
+    @Test
+    void namesAJavaThatIsTooOld() throws Exception {
+        for (String version : List.of("1.8.0_402", "11.0.22", "16")) {
+            Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"" + version + "\"\n");
+            assertThat(run().failure(1)).contains("older than Java 17", "JAVA_HOME");
+        }
+        Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"17.0.1\"\n");
+        assertThat(run().success()).contains("FiBench");
     }
 
     private List<String> builds() throws IOException {

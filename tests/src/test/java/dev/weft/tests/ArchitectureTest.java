@@ -49,8 +49,7 @@ class ArchitectureTest {
             Map.entry("dev.weft.tests", Set.of(API)),
             Map.entry("dev.weft.cli", Set.of(API, COLLECTIVES)),
             Map.entry("dev.weft.benchmarks", Set.of(API, COLLECTIVES)),
-            // The kit is for the example provider.
-            Map.entry("dev.weft.examples", Set.of(API, COLLECTIVES, KIT)));
+            Map.entry("dev.weft.examples", Set.of(API, COLLECTIVES)));
 
     /** It has no code, and only gathers the others for users. */
     private static final String ALL = "dev.weft.all";

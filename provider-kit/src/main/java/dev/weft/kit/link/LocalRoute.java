@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * A service by which a provider carries other providers' traffic between peers on one host. Found by {@link
- * ServiceLoader}, and used while the hints allow its provider.
+ * java.util.ServiceLoader}, and used while the hints allow its provider.
  */
 public interface LocalRoute {
     /** The name of the provider that it belongs to, then any aliases. */

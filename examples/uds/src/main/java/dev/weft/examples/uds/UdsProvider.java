@@ -21,6 +21,16 @@ public final class UdsProvider extends TransportProvider {
             Setting.of("UDS_DIR", "/tmp", Path::of, "Where endpoints that are not bound make their sockets");
 
     @Override
+    public int spiVersion() {
+        return SPI_VERSION;
+    }
+
+    @Override
+    public String version() {
+        return "1.0.0";
+    }
+
+    @Override
     public String name() {
         return NAME;
     }
