@@ -217,8 +217,7 @@ final class EngineEndpoint extends PlainReceives implements Endpoint {
             Address resolved = services.resolve(address);
             return services.loop.call(() -> {
                 core.checkOpen();
-                RemotePeer peer = core.peerAt(resolved);
-                PeerNames.add(peer, address);
+                RemotePeer peer = PeerNames.insert(core, resolved, address);
                 inserted.add(peer);
                 return peer;
             });

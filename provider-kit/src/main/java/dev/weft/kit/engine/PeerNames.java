@@ -5,6 +5,7 @@ import dev.weft.AddressFormat;
 import dev.weft.FabricException;
 import dev.weft.kit.setup.Connection;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -13,6 +14,32 @@ import java.util.stream.Stream;
  */
 final class PeerNames {
     private PeerNames() {}
+
+    /**
+     * The peer that the user means by this name. One that has shown another host's certificate is not it, and stays
+     * nameless: what it has sent must not pass for the named host's.
+     */
+    static RemotePeer insert(EndpointCore core, Address resolved, Address written) {
+        RemotePeer peer = core.peerAt(resolved);
+        List<String> name = List.of(hostOf(peer, written));
+        Optional<String> objection = peer.certificates.stream()
+                .flatMap(certified -> certified.objectionTo(name).stream())
+                .findFirst();
+        if (peer.names.isEmpty() && objection.isPresent()) {
+            List.copyOf(peer.sessions).forEach(session -> session.fail(new FabricException(objection.get())));
+            peer = new RemotePeer(core, resolved);
+            core.peers.put(resolved, peer);
+        }
+        add(peer, written);
+        return peer;
+    }
+
+    /** Notes the certificate of a new connection. */
+    static void connected(RemotePeer peer, Connection connection) {
+        peer.certificates = Stream.concat(peer.certificates.stream(), Stream.ofNullable(connection.certified()))
+                .distinct()
+                .toList();
+    }
 
     /** Holds the peer to the host of this address, as the user wrote it, and ends any connection that falls short. */
     static void add(RemotePeer peer, Address written) {

@@ -5,6 +5,7 @@ import dev.weft.Endpoint;
 import dev.weft.Peer;
 import dev.weft.Statistics;
 import dev.weft.kit.setup.Connection;
+import dev.weft.kit.tls.CertifiedNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,9 @@ final class RemotePeer implements Peer {
 
     /** See {@link PeerNames}. */
     List<String> names = List.of();
+
+    /** The certificates that its connections have had. */
+    List<CertifiedNames> certificates = List.of();
 
     /** What its ended sessions have left for the {@link Meter}. */
     Statistics.Traffic pastTraffic = Statistics.Traffic.NONE;

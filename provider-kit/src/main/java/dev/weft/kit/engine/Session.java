@@ -103,6 +103,7 @@ final class Session extends Source {
         wantOutput();
         creditChanged();
         peer.sessionsChanged();
+        PeerNames.connected(peer, agreed);
         FlightEvents.connected(peer, agreed);
         core.services.log.log(Level.DEBUG, () -> core.address + " is connected to " + peer + " by " + agreed.route());
     }

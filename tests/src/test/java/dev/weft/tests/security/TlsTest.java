@@ -9,6 +9,7 @@ import dev.weft.Event;
 import dev.weft.Hints;
 import dev.weft.Peer;
 import dev.weft.SharedKey;
+import dev.weft.Status;
 import dev.weft.futures.FutureEndpoint;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.tls.TlsLink;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which certificates get in, and what both ends are told when one does not. */
 class TlsTest {
@@ -147,6 +149,29 @@ class TlsTest {
                 .isInstanceOfSatisfying(
                         Event.PeerFailed.class,
                         failed -> assertThat(failed.cause()).hasMessageContaining("not for localhost"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void whatCameUnderAnotherCertificateIsNotCreditedToANameInsertedLater(boolean senderHasLeft) throws Exception {
+        Party server = party(Way.SOCKETS, Authority.LOOPBACK);
+        Party impostor = party(Way.SOCKETS, USUAL.issue("elsewhere"));
+        Peer read = impostor.reach(server);
+        assertThat(impostor.send(server.address(), "unread").status()).isEqualTo(Status.OK);
+        if (senderHasLeft) {
+            impostor.close();
+        }
+        Peer named = server.endpoint.peers().insert(byName(impostor));
+        assertThat(server.expect("unread")).isSameAs(read).isNotSameAs(named);
+        assertThat(server.endpoint.peers().insert(byName(impostor))).isSameAs(named);
+    }
+
+    @Test
+    void aClientWhoseCertificateHasTheNameStaysTheSamePeer() throws Exception {
+        Party server = party(Way.SOCKETS, Authority.LOOPBACK);
+        Party client = party(Way.SOCKETS, USUAL.issue("localhost"));
+        Peer source = client.reach(server);
+        assertThat(server.endpoint.peers().insert(byName(client))).isSameAs(source);
     }
 
     @Test
