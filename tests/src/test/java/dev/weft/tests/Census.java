@@ -34,14 +34,17 @@ record Census(long descriptors, long threads, long sharedKib, long sharedFiles, 
                 .sum();
         return new Census(
                 new File("/proc/self/fd").list().length,
-                Thread.getAllStackTraces().size(),
+                countThreads(),
                 sharedKib,
                 countSharedFiles(),
                 heapBytes >> 10,
                 bufferBytes >> 10);
     }
 
-    static long countSharedFiles() throws IOException {
+    /** JNA's search for libraries starts a process, and the JDK keeps the thread that waited for it for a minute. */
+private static long countThreads() { return Thread.getAllStackTraces().keySet().stream().filter(thread -> !thread.getName().startsWith("process reaper")).count(); }
+
+static long countSharedFiles() throws IOException {
         String[] names = new File("/dev/shm/weft-" + Files.getAttribute(Path.of("/proc/self"), "unix:uid")).list();
         String own = ProcessHandle.current().pid() + "-";
         return names == null

@@ -22,7 +22,10 @@ final class Child implements AutoCloseable {
     static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
-    private final Process process;
+    /** A process that is being started holds all of this one's sockets, and so keeps the port of one that closes. */
+static final Object SPAWNING = new Object();
+
+private final Process process;
     private final Path errors;
     private final PrintStream input;
     private final BlockingQueue<Optional<String>> output = new LinkedBlockingQueue<>();
@@ -31,7 +34,7 @@ final class Child implements AutoCloseable {
         errors = Files.createTempFile("weft-child", ".err");
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(errors.toFile());
         builder.environment().keySet().removeIf(name -> name.startsWith("FI_") || name.endsWith("_OPTIONS"));
-        process = builder.start();
+        process = spawn(builder);
         input = new PrintStream(process.getOutputStream(), true, UTF_8);
         Thread reader = new Thread(() -> {
             try {
@@ -45,7 +48,9 @@ final class Child implements AutoCloseable {
         reader.start();
     }
 
-    /** The command that runs a class of these tests; options are words that start with a dash. */
+    static Process spawn(ProcessBuilder builder) throws IOException { synchronized (SPAWNING) { return builder.start(); } }
+
+/** The command that runs a class of these tests; options are words that start with a dash. */
     static List<String> java(Class<?> main, Object... words) {
         List<String> all = Stream.of(words).map(String::valueOf).toList();
         List<String> command = new ArrayList<>(
@@ -115,8 +120,7 @@ final class Child implements AutoCloseable {
     }
 
     private void signal(String name) throws IOException, InterruptedException {
-        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
-                        .start()
+        assertThat(spawn(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()))
                         .waitFor())
                 .isZero();
     }

@@ -40,10 +40,9 @@ final class Children implements AutoCloseable {
                 "-c",
                 "mount -t tmpfs -o size=$0 tmpfs /dev/shm && exec \"$@\"",
                 size);
-        Process probe = new ProcessBuilder(
+        Process probe = Child.spawn(new ProcessBuilder(
                         Stream.concat(prefix.stream(), Stream.of("true")).toList())
-                .redirectErrorStream(true)
-                .start();
+                .redirectErrorStream(true));
         String complaint = new String(probe.getInputStream().readAllBytes(), UTF_8);
         Prerequisites.require(probe.waitFor() == 0, "this test needs unshare " + flags + " and a tmpfs: " + complaint);
         return start(Stream.concat(prefix.stream(), command.stream()).toList());
