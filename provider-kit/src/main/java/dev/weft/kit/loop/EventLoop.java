@@ -8,8 +8,6 @@ import java.nio.channels.SelectableChannel;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +40,7 @@ public final class EventLoop implements Reactor {
         boolean isMet(long argument);
     }
 
-    private final @Nullable ReentrantLock lock;
-    private final @Nullable Condition changed;
+    private final @Nullable DomainLock lock;
     private final Channels channels;
     private final Timers timers = new Timers(this::wakeSleeper);
     private final BusySources busy = new BusySources();
@@ -68,8 +65,7 @@ public final class EventLoop implements Reactor {
 
     /** Call without the lock. */
     public EventLoop(Threading threading, Progress progress) throws IOException {
-        lock = threading == Threading.DOMAIN && progress == Progress.MANUAL ? null : new ReentrantLock();
-        changed = lock == null ? null : lock.newCondition();
+        lock = threading == Threading.DOMAIN && progress == Progress.MANUAL ? null : new DomainLock();
         channels = new Channels(this::wakeSleeper);
         background = progress == Progress.AUTO ? new ProgressThread(this) : null;
         if (background != null) {
@@ -87,7 +83,7 @@ public final class EventLoop implements Reactor {
     /** Takes the lock for a poll. A thread that polls in a loop would otherwise starve those that are queued for it. */
     public void lockToPoll() {
         if (lock != null) {
-            if (lock.hasQueuedThreads()) {
+            if (lock.isContended()) {
                 yieldCore();
             }
             lock.lock();
@@ -283,9 +279,7 @@ public final class EventLoop implements Reactor {
                 interrupted = true;
             }
         }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        DomainLock.restoreInterrupt(interrupted);
     }
 
     boolean work(Goal goal, long argument, long timeoutNs) throws InterruptedException {
@@ -352,17 +346,18 @@ public final class EventLoop implements Reactor {
         channels.dispatch();
     }
 
-    @SuppressWarnings("WaitNotInLoop") // every caller loops
     private void follow(long timeoutNs) throws InterruptedException {
-        if (changed == null) {
+        if (lock == null) {
             throw new IllegalStateException("two threads are inside a domain that was opened with Threading.DOMAIN");
         }
-        changed.awaitNanos(timeoutNs);
+        if (lock.awaitSignal(timeoutNs)) {
+            throw new InterruptedException();
+        }
     }
 
     private void signalFollowers() {
-        if (changed != null) {
-            changed.signalAll();
+        if (lock != null) {
+            lock.signalAll();
         }
     }
 
@@ -402,10 +397,12 @@ public final class EventLoop implements Reactor {
     // While anyone evicts, nobody goes back to sleep: the sleeper would otherwise do so before it gave the lock up.
     private void evictSleeper() {
         evictors++;
-        while (sleeping && changed != null) {
+        boolean interrupted = false;
+        while (sleeping && lock != null) {
             wakeSleeper();
-            changed.awaitUninterruptibly();
+            interrupted |= lock.awaitSignal(Long.MAX_VALUE);
         }
+        DomainLock.restoreInterrupt(interrupted);
         evictors--;
     }
 
