@@ -10,10 +10,10 @@
   <description>JMH benchmarks, and comparisons with other libraries. They run on the class path</description>
 
   <properties>
-    <aeron.version>1.49.3</aeron.version>
+    <aeron.version>1.54.4</aeron.version>
     <jmh.version>1.37</jmh.version>
     <jucx.version>1.18.1</jucx.version>
-    <netty.version>4.2.21.Final</netty.version>
+    <netty.version>4.2.22.Final</netty.version>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>

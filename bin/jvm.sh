@@ -7,10 +7,10 @@ fail() {
 }
 
 java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java" || true)
-[ -x "$java" ] || fail "no java in ${JAVA_HOME:+JAVA_HOME, }${JAVA_HOME:-the PATH}: Weft needs Java 17 or newer"
+[ -x "$java" ] || fail "no java in ${JAVA_HOME:+JAVA_HOME, }${JAVA_HOME:-the PATH}: Weft needs Java 25 or newer"
 real_java=$(readlink -f "$java")
-if grep -Eqs '^JAVA_VERSION="(1|9|1[0-6])[."]' "${real_java%/bin/java}/release" "${real_java%/jre/bin/java}/release"; then
-  fail "$real_java is older than Java 17: name a newer one with JAVA_HOME"
+if grep -Eqs '^JAVA_VERSION="(1|9|1[0-9]|2[0-4])[."]' "${real_java%/bin/java}/release" "${real_java%/jre/bin/java}/release"; then
+  fail "$real_java is older than Java 25: name a newer one with JAVA_HOME"
 fi
 
 # usage: exec_java CLASS_PATH MAIN_CLASS CLASS_ARCHIVE [ARGUMENT...]

@@ -14,9 +14,5 @@
       <groupId>dev.weft</groupId>
       <artifactId>weft-provider-kit</artifactId>
     </dependency>
-    <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna-jpms</artifactId>
-    </dependency>
   </dependencies>
 </project>

@@ -51,7 +51,7 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
-      <version>1.84</version>
+      <version>1.87</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -5,7 +5,6 @@ module dev.weft.kit {
     requires transitive dev.weft;
     requires jdk.jfr;
     requires org.agrona;
-    requires static com.sun.jna;
 
     exports dev.weft.kit;
     exports dev.weft.kit.link;

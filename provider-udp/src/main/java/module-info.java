@@ -2,7 +2,7 @@
 @SuppressWarnings("requires-automatic") // Agrona declares only its module's name
 module dev.weft.udp {
     requires transitive dev.weft.kit;
-    requires com.sun.jna;
+    requires jdk.net;
     requires org.agrona;
 
     exports dev.weft.udp;

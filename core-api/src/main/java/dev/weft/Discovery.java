@@ -28,7 +28,7 @@ public record Discovery(List<Info> infos, List<Rejection> rejections, List<Provi
         if (infos.isEmpty()) {
             throw new FabricException("no provider meets the hints:\n" + this);
         }
-        return infos.get(0);
+        return infos.getFirst();
     }
 
     @Override

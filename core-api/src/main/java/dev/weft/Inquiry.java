@@ -106,7 +106,7 @@ final class Inquiry implements Provider.Findings {
 
     private String name() {
         Loaded known = loaded;
-        return known == null ? candidate.className() : known.names().get(0);
+        return known == null ? candidate.className() : known.names().getFirst();
     }
 
     @Override

@@ -72,7 +72,7 @@ final class Survey {
             }
             loaded.names().forEach(name -> ownersByName.put(name, candidate));
             providers.add(loaded.provider());
-            if (screening.screen(loaded.names().get(0), loaded.names()).isEmpty()) {
+            if (screening.screen(loaded.names().getFirst(), loaded.names()).isEmpty()) {
                 // A mistyped value must not quietly hand the traffic to the next provider.
                 hints.settings().check(Settings.common());
                 hints.settings().check(loaded.settings());

@@ -145,6 +145,7 @@ class BrokenProviderTest {
         }
     }
 
+    @SuppressWarnings("restricted") // it loads a library, as a native provider would
     public static final class Unlinkable extends Installed {
         static {
             System.load(Path.of("libabsent.so").toAbsolutePath().toString());

@@ -3,9 +3,9 @@ package dev.weft.benchmarks;
 import dev.weft.kit.natives.NativeFunction;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/** A call of a C function that does next to nothing: through JNA, or from Java 22 through the foreign function API. */
+/** A call of a C function that does next to nothing. */
 public class NativeCalls extends TimedBenchmark {
-    private final NativeFunction abs = NativeFunction.named("c", "abs");
+    private final NativeFunction abs = NativeFunction.inLibc("abs");
 
     @Benchmark
     public int threeArguments() {

@@ -31,7 +31,7 @@ public final class Offers {
 
     /** The best offer on the interface that has this address, which the peer is known to reach; or else the best. */
     public static Info nearest(List<Info> infos, InetAddress local) {
-        return infos.stream().filter(on(local)).findFirst().orElse(infos.get(0));
+        return infos.stream().filter(on(local)).findFirst().orElse(infos.getFirst());
     }
 
     private static Predicate<Info> on(InetAddress local) {

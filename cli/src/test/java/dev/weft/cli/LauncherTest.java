@@ -93,11 +93,11 @@ class LauncherTest {
 
     @Test
     void namesAJavaThatIsTooOld() throws Exception {
-        for (String version : List.of("1.8.0_402", "11.0.22", "16")) {
+        for (String version : List.of("1.8.0_402", "11.0.22", "17.0.15", "21.0.4", "24")) {
             Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"" + version + "\"\n");
-            assertThat(run().failure(1)).contains("older than Java 17", "JAVA_HOME");
+            assertThat(run().failure(1)).contains("older than Java 25", "JAVA_HOME");
         }
-        Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"17.0.1\"\n");
+        Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"25.0.1\"\n");
         assertThat(run().success()).contains("FiBench");
     }
 

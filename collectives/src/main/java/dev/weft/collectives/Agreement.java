@@ -49,7 +49,7 @@ final class Agreement {
     }
 
     private static List<String> common(List<List<String>> offers, Function<String, String> part) {
-        return offers.get(0).stream()
+        return offers.getFirst().stream()
                 .map(part)
                 .filter(each -> offers.stream()
                         .allMatch(lines -> lines.stream().map(part).anyMatch(each::equals)))

@@ -15,8 +15,7 @@ record AllOrNone(Arguments arguments, Runner runner) {
     /** This rank's new resource, and what every rank said of its own. */
     record Made<T>(T own, List<String> descriptions) {}
 
-    <T> Made<T> make(Supplier<T> maker, Function<T, String> describe, Consumer<T> undo)
-            throws InterruptedException {
+    <T> Made<T> make(Supplier<T> maker, Function<T, String> describe, Consumer<T> undo) throws InterruptedException {
         runner.checkOpen();
         T own;
         try {
@@ -57,5 +56,4 @@ record AllOrNone(Arguments arguments, Runner runner) {
         }
         return texts;
     }
-
 }

@@ -71,7 +71,7 @@ public final class Job implements AutoCloseable {
                                 said.stream().map(parts -> parts[1]).toList(), rank));
         boolean hasKey =
                 hints.key() != null || hints.settings().get(Settings.KEY_FILE).isPresent();
-        Hints keyed = hasKey ? hints : hints.key(SharedKey.of(said.get(0)[0].getBytes(US_ASCII)));
+        Hints keyed = hasKey ? hints : hints.key(SharedKey.of(said.getFirst()[0].getBytes(US_ASCII)));
         Site site = new Site(info, Site.needs(keyed));
         Group group = Group.open(
                 site,

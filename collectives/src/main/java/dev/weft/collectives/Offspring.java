@@ -1,25 +1,18 @@
 package dev.weft.collectives;
 
-import dev.weft.collectives.AllOrNone.Made;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weft.Access;
 import dev.weft.Address;
 import dev.weft.Endpoint;
-import dev.weft.FabricException;
 import dev.weft.MemoryRegion;
 import dev.weft.RemoteRegion;
+import dev.weft.collectives.AllOrNone.Made;
 import dev.weft.futures.FutureEndpoint;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a group's subgroups and symmetric regions, and closes them with it. */

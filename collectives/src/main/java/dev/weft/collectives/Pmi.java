@@ -36,7 +36,7 @@ final class Pmi implements Launcher {
         launcher.ask("init pmi_version=1 pmi_subversion=1", "response_to_init");
         // The limit counts a C string's terminator, and each piece has its mark.
         int maxValueChars = number(launcher.ask("get_maxes", "maxes"), "vallen_max") - 2;
-        pieceChars = Math.max(1, Math.min(MAX_PIECE_CHARS, maxValueChars));
+        pieceChars = Math.clamp(maxValueChars, 1, MAX_PIECE_CHARS);
         store = launcher.ask("get_my_kvsname", "my_kvsname").text("kvsname");
     }
 

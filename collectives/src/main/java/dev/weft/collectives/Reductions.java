@@ -12,7 +12,7 @@ import java.util.Map;
 
 /**
  * Combines vectors element by element, with the atomics' arithmetic. Long sums of wide types pass through small arrays,
- * since Java 17 turns only loops over arrays into vector instructions.
+ * whose loops the JIT turns into vector instructions whatever kind the buffers are.
  */
 final class Reductions {
     private static final int BATCH = 512;

@@ -2,11 +2,8 @@ package dev.weft.collectives;
 
 import dev.weft.Address;
 import dev.weft.Capability;
-import dev.weft.Domain;
 import dev.weft.Endpoint;
-import dev.weft.EndpointOptions;
 import dev.weft.EndpointType;
-import dev.weft.Fabric;
 import dev.weft.FabricException;
 import dev.weft.Fabrics;
 import dev.weft.Hints;
@@ -15,7 +12,6 @@ import dev.weft.Progress;
 import dev.weft.Settings;
 import dev.weft.Threading;
 import java.lang.System.Logger.Level;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

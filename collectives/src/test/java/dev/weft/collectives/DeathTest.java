@@ -20,12 +20,10 @@ import java.util.concurrent.BrokenBarrierException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The last rank is a process that is killed as the others start a collective. Among ten, some are not its neighbours. */
-@Tag("once")
 class DeathTest {
     private static final int SURVIVORS = 9;
 

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,7 +38,6 @@ class JobTest {
     }
 
     @Test
-    @Tag("once")
     void fourRanksMeetAcrossTwoNetworkNamespaces() throws Exception {
         assertThat(run(0, List.of("unshare", "--mount", "src/test/sh/two-hosts", directory.toString()), RANK))
                 .containsExactlyInAnyOrder(
@@ -50,14 +48,12 @@ class JobTest {
     }
 
     @Test
-    @Tag("once")
     void ranksThatDialTheLauncherTakeTheProviderThatAllHave() throws Exception {
         assertThat(run(0, List.of("mpiexec.hydra", "-pmi-port"), RANK, only("sockets"), RANK))
                 .containsExactlyInAnyOrder("0 of 2 on sockets [-, sockets]", "1 of 2 on sockets [sockets, -]" + KEYS);
     }
 
     @Test
-    @Tag("once")
     void ranksWithNoProviderInCommonSaySo() throws Exception {
         List<String> first = List.of("mpiexec.hydra", "-env", "FI_PROVIDER", "sockets");
         assertThat(String.join("\n", run(1, first, RANK, only("shm"), RANK)))
@@ -65,7 +61,6 @@ class JobTest {
     }
 
     @Test
-    @Tag("once")
     void withNoLauncherAProcessIsAJobOfOne() throws Exception {
         assertThat(run(0, RANK)).containsExactly("0 of 1 on shm [-]" + KEYS);
     }

@@ -5,7 +5,6 @@ import dev.weft.Settings;
 import dev.weft.Threading;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -23,14 +22,12 @@ class ReferenceTest {
 
     @ParameterizedTest
     @MethodSource("groups")
-    @Tag("once")
     void everyCollectiveMatchesItsDefinition(String provider, int size) throws Exception {
         Team.run(provider, size, group -> sweep(group, COUNTS));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"shm", "sockets", "udp"})
-    @Tag("once")
     void vectorsOfSeveralPiecesDoToo(String provider) throws Exception {
         Team.run(provider, 3, group -> sweep(group, 200_003));
     }

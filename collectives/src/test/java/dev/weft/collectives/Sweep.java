@@ -195,7 +195,7 @@ final class Sweep {
     }
 
     private ByteBuffer vector(int elements, IntUnaryOperator values) {
-        return filled(Blocks.of(4 * elements), (unused, i) -> values.applyAsInt(i));
+        return filled(Blocks.of(4 * elements), (_, i) -> values.applyAsInt(i));
     }
 
     private ByteBuffer filled(Blocks blocks, IntBinaryOperator values) {

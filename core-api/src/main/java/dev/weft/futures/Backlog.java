@@ -17,7 +17,6 @@ final class Backlog {
     private final Endpoint endpoint;
     private final int limit;
 
-    // Not a monitor, which would pin a virtual thread on Java 21.
     private final ReentrantLock lock = new ReentrantLock();
     private final IdentityHashMap<@Nullable Object, Set<Pending<?>>> lines = new IdentityHashMap<>();
     private int waiting;
@@ -42,8 +41,7 @@ final class Backlog {
                 pending.endUnposted("the endpoint is full, and " + limit + " operations wait for room already");
                 return false;
             }
-            lines.computeIfAbsent(line(pending), unused -> new LinkedHashSet<>())
-                    .add(pending);
+            lines.computeIfAbsent(line(pending), _ -> new LinkedHashSet<>()).add(pending);
             waiting++;
             return true;
         } finally {

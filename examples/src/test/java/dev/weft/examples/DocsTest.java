@@ -41,7 +41,7 @@ class DocsTest {
 
             class Sample {
                 void run(Endpoint endpoint) throws Exception {
-                    %s
+                    SAMPLE
                 }
             }
             """;
@@ -72,7 +72,7 @@ class DocsTest {
             if (sample.startsWith("import ")) {
                 assertThat(page.text()).contains("prints `" + run(sample) + "`");
             } else if (SOURCES.stream().noneMatch(source -> source.contains(excerpt))) {
-                compile(SURROUNDINGS.formatted(sample));
+                compile(SURROUNDINGS.replace("SAMPLE", sample));
             }
         }
     }

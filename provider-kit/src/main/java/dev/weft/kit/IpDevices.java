@@ -85,7 +85,7 @@ public final class IpDevices {
             if (devices.isEmpty()) {
                 survey.explain(running, interfaces, chosen, findings);
             }
-            return devices;
+            return List.copyOf(devices);
         } catch (FabricException e) {
             findings.absent(String.valueOf(e.getMessage()), "check the name, or give an IP address");
         } catch (SocketException e) {

@@ -94,7 +94,7 @@ final class Adapters {
                 usable.add(device(name, number));
             }
         }
-        return usable;
+        return List.copyOf(usable);
     }
 
     private Device device(String name, int port) {

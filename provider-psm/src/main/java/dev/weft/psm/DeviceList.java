@@ -24,8 +24,8 @@ record DeviceList(boolean shm, boolean adapter) {
                 case "shm", "shmem", "amsh" -> shm = true;
                 case "hfi", "ipath", "ips" -> adapter = true;
                 default ->
-                    throw new IllegalArgumentException("'" + word
-                            + "' is none of self, shm and " + generation.adapterDevice);
+                    throw new IllegalArgumentException(
+                            "'" + word + "' is none of self, shm and " + generation.adapterDevice);
             }
         }
         return new DeviceList(shm, adapter);

@@ -16,10 +16,10 @@ record PsmSettings(Generation generation, Setting<String> devices, Setting<Strin
                         generation.devicesVariable(),
                         "",
                         text -> {
- DeviceList.parse(text, generation);
- return text;
- },
-"The library's devices, of self, shm and " + generation.adapterDevice + ". Unset, "
+                            DeviceList.parse(text, generation);
+                            return text;
+                        },
+                        "The library's devices, of self, shm and " + generation.adapterDevice + ". Unset, "
                                 + generation.devicesVariable() + " decides, or else it is self and the adapter"),
                 Setting.of(
                         generation + "_UUID",

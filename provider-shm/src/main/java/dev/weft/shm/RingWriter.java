@@ -32,7 +32,7 @@ final class RingWriter {
     boolean hasRoom(int length) {
         int needed = bytesNeeded(length);
         long free = Ring.getAcquire(memory, readPositionAt) + ringBytes - lapPosition;
-        freeUntil = (int) Math.max(0, Math.min(free, ringBytes));
+        freeUntil = Math.clamp(free, 0, ringBytes);
         return (index + needed <= ringBytes ? index : ringBytes) + needed <= free;
     }
 

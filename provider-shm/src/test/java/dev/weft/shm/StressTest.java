@@ -8,12 +8,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs jcstress on the lock-free parts: briefly, or with {@code -Dweft.stress.ms=N} for so long on each. */
-@Tag("once")
 class StressTest {
     private static final List<String> CASES = List.of(
             "RingStress",

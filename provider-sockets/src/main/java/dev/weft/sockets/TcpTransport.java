@@ -89,8 +89,7 @@ final class TcpTransport implements Transport {
     private static SocketChannel tune(SocketChannel channel, Duration timeout) throws IOException {
         channel.setOption(StandardSocketOptions.TCP_NODELAY, true).setOption(StandardSocketOptions.SO_KEEPALIVE, true);
         if (channel.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) {
-            int seconds =
-                    (int) Math.max(1, Math.min(timeout.toSeconds() / (KEEP_ALIVE_PROBES + 1), MAX_KEEP_ALIVE_SECONDS));
+            int seconds = Math.clamp(timeout.toSeconds() / (KEEP_ALIVE_PROBES + 1), 1, MAX_KEEP_ALIVE_SECONDS);
             channel.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, seconds)
                     .setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, seconds)
                     .setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, KEEP_ALIVE_PROBES);

@@ -9,7 +9,7 @@ import java.lang.System.Logger.Level;
 import java.nio.channels.DatagramChannel;
 import java.util.Set;
 
-/** Chooses the form of a socket. JNA is loaded only when a native one is opened. */
+/** Chooses the form of a socket. C is called only when a native one is opened. */
 final class PacketSockets {
     private PacketSockets() {}
 

@@ -6,7 +6,7 @@ import java.util.Locale;
 public enum UdpIo {
     /** {@link #NATIVE} where it works, and else {@link #NIO}. */
     AUTO,
-    /** Linux's batched calls through JNA. */
+    /** Linux's batched calls. */
     NATIVE,
     /** Java's own calls, one for each datagram. */
     NIO;

@@ -58,7 +58,7 @@ final class BounceBuffers implements AutoCloseable {
     void giveBack(Slots.Slot slot) {
         free.push(slot);
         while (!waiting.isEmpty()) {
-            RcLink link = waiting.remove(waiting.size() - 1);
+            RcLink link = waiting.removeLast();
             link.awaitsBuffer = false;
             link.wake();
         }

@@ -141,20 +141,18 @@ final class CmId implements AutoCloseable {
             }
             return;
         }
-        Kind kind =
-                switch (type) {
-                    case Abi.RDMA_CM_EVENT_CONNECT_REQUEST -> Kind.REQUEST;
-                    case Abi.RDMA_CM_EVENT_ROUTE_RESOLVED -> Kind.ROUTED;
-                    case Abi.RDMA_CM_EVENT_ESTABLISHED -> Kind.CONNECTED;
-                    case Abi.RDMA_CM_EVENT_REJECTED ->
-                        status == CONSUMER_REJECT || (status < 0 && data.length > 0) ? Kind.REJECTED : Kind.REFUSED;
-                    case Abi.RDMA_CM_EVENT_ADDR_ERROR, Abi.RDMA_CM_EVENT_ROUTE_ERROR -> Kind.REFUSED;
-                    case Abi.RDMA_CM_EVENT_DISCONNECTED -> Kind.DISCONNECTED;
-                    case Abi.RDMA_CM_EVENT_CONNECT_ERROR,
-                            Abi.RDMA_CM_EVENT_UNREACHABLE,
-                            Abi.RDMA_CM_EVENT_DEVICE_REMOVAL -> Kind.FAILED;
-                    default -> null;
-                };
+        Kind kind = switch (type) {
+            case Abi.RDMA_CM_EVENT_CONNECT_REQUEST -> Kind.REQUEST;
+            case Abi.RDMA_CM_EVENT_ROUTE_RESOLVED -> Kind.ROUTED;
+            case Abi.RDMA_CM_EVENT_ESTABLISHED -> Kind.CONNECTED;
+            case Abi.RDMA_CM_EVENT_REJECTED ->
+                status == CONSUMER_REJECT || (status < 0 && data.length > 0) ? Kind.REJECTED : Kind.REFUSED;
+            case Abi.RDMA_CM_EVENT_ADDR_ERROR, Abi.RDMA_CM_EVENT_ROUTE_ERROR -> Kind.REFUSED;
+            case Abi.RDMA_CM_EVENT_DISCONNECTED -> Kind.DISCONNECTED;
+            case Abi.RDMA_CM_EVENT_CONNECT_ERROR, Abi.RDMA_CM_EVENT_UNREACHABLE, Abi.RDMA_CM_EVENT_DEVICE_REMOVAL ->
+                Kind.FAILED;
+            default -> null;
+        };
         if (kind != null) {
             handler.accept(new Event(kind, subject, data, describe(type, status)));
         }

@@ -7,7 +7,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** An rdma_cm id that listens. */
-record CmListener(CmId id, @Override Address address) implements Listener {
+record CmListener(CmId id, Address address) implements Listener {
     /** Hands each request over, with the address that it came to. */
     static CmListener open(CmChannel channel, @Nullable Address wanted, BiConsumer<Address, CmId.Event> requests)
             throws IOException {

@@ -139,14 +139,14 @@ final class Regions {
 
     /** Registers a region now, for peers that use the device's own key and addresses. */
     Region expose(RegionMemory memory) throws IOException {
-        if (memory.windows().size() > 1 || !memory.windows().get(0).isDirect()) {
+        if (memory.windows().size() > 1 || !memory.windows().getFirst().isDirect()) {
             throw new IllegalArgumentException("the device can serve only direct memory of under 2 GiB to the peer of a"
                     + " verbs MSG endpoint: use a direct buffer or several regions, or an RDM endpoint");
         }
         Region region = add(memory);
         try {
             if (!region.windows.isEmpty()) {
-                Window window = region.windows.get(0);
+                Window window = region.windows.getFirst();
                 boolean atomic = memory.remoteRead() && memory.remoteWrite() && context.limits.hasAtomics();
                 Registration shared = window.share(window.access | (atomic ? Abi.IBV_ACCESS_REMOTE_ATOMIC : 0));
                 region.handle = new RemoteRegion(Integer.toUnsignedLong(shared.rkey()), window.length, window.address);

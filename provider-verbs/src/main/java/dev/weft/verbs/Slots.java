@@ -49,7 +49,7 @@ final class Slots implements AutoCloseable {
 
     /** The size for a process that may lock this much. */
     static int sizeFor(long lockableBytes) {
-        return (int) Math.max(MIN_BYTES, Math.min(MAX_BYTES, Long.highestOneBit(lockableBytes / LIMIT_PER_SLOT)));
+        return Math.clamp(Long.highestOneBit(lockableBytes / LIMIT_PER_SLOT), MIN_BYTES, MAX_BYTES);
     }
 
     int count() {

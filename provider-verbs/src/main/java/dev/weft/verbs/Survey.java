@@ -100,7 +100,7 @@ final class Survey {
                 findings.absent(device + " does not answer: " + e.getMessage(), "see what ibv_devinfo and dmesg say");
             }
         }
-        return usable;
+        return List.copyOf(usable);
     }
 
     private void addPorts(String device, boolean canConnect, List<Usable> usable) throws IOException {
@@ -142,7 +142,7 @@ final class Survey {
     }
 
     private static String interfaceOf(Port port) {
-        return port.interfaces().isEmpty() ? "INTERFACE" : port.interfaces().get(0);
+        return port.interfaces().isEmpty() ? "INTERFACE" : port.interfaces().getFirst();
     }
 
     /** Explains a port that has no IP address, or none that suits the hints. */

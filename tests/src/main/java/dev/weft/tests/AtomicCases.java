@@ -230,7 +230,7 @@ final class AtomicCases {
         AtomicLong adds = new AtomicLong();
         Rig.Task owner = rig.start(() -> {
             while (!stop.get()) {
-                long unused = (long) LONGS.getAndAdd(view, 0, 1L);
+                long _ = (long) LONGS.getAndAdd(view, 0, 1L);
                 if (adds.incrementAndGet() % 1000 == 0) {
                     LockSupport.parkNanos(1);
                 }

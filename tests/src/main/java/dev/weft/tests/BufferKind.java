@@ -32,14 +32,13 @@ enum BufferKind {
     ByteBuffer holding(Rig rig, ByteBuffer content) throws IOException {
         ByteBuffer whole = framed(content);
         int size = whole.capacity();
-        ByteBuffer buffer =
-                switch (this) {
-                    case HEAP, READ_ONLY_HEAP -> blank(size);
-                    case DIRECT, READ_ONLY_DIRECT -> ByteBuffer.allocateDirect(size);
-                    case HEAP_SLICE -> blank(size + 3).slice(3, size);
-                    case DIRECT_SLICE -> ByteBuffer.allocateDirect(size + 3).slice(3, size);
-                    case MAPPED -> map(rig.file(whole), size);
-                };
+        ByteBuffer buffer = switch (this) {
+            case HEAP, READ_ONLY_HEAP -> blank(size);
+            case DIRECT, READ_ONLY_DIRECT -> ByteBuffer.allocateDirect(size);
+            case HEAP_SLICE -> blank(size + 3).slice(3, size);
+            case DIRECT_SLICE -> ByteBuffer.allocateDirect(size + 3).slice(3, size);
+            case MAPPED -> map(rig.file(whole), size);
+        };
         buffer.put(whole).position(MARGIN).limit(size - MARGIN);
         return (isWritable() ? buffer : buffer.asReadOnlyBuffer()).order(ByteOrder.LITTLE_ENDIAN);
     }

@@ -92,7 +92,7 @@ final class QueueCases {
     @Needs(on = Needs.Scope.ALL, depth = 2)
     static void aHandlerMayCloseItsEndpoint(Rig rig, Side a, Side b) {
         Op pending = a.receive(blank(1));
-        cancelledReceives(a, 1).get(0).whenDone(result -> a.endpoint().close());
+        cancelledReceives(a, 1).getFirst().whenDone(result -> a.endpoint().close());
         rig.lend(a.host(), a.host()::poll).join();
         pending.endsAs(Status.CANCELLED);
     }
@@ -102,7 +102,7 @@ final class QueueCases {
     static void aHandlerHoldsNoLock(Rig rig, Side a, Side b) {
         Op pending = a.receive(blank(1));
         cancelledReceives(a, 1)
-                .get(0)
+                .getFirst()
                 .whenDone(
                         result -> rig.start(() -> a.endpoint().cancel(pending)).join())
                 .await();

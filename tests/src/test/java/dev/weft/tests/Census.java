@@ -42,9 +42,13 @@ record Census(long descriptors, long threads, long sharedKib, long sharedFiles, 
     }
 
     /** JNA's search for libraries starts a process, and the JDK keeps the thread that waited for it for a minute. */
-private static long countThreads() { return Thread.getAllStackTraces().keySet().stream().filter(thread -> !thread.getName().startsWith("process reaper")).count(); }
+    private static long countThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> !thread.getName().startsWith("process reaper"))
+                .count();
+    }
 
-static long countSharedFiles() throws IOException {
+    static long countSharedFiles() throws IOException {
         String[] names = new File("/dev/shm/weft-" + Files.getAttribute(Path.of("/proc/self"), "unix:uid")).list();
         String own = ProcessHandle.current().pid() + "-";
         return names == null

@@ -23,9 +23,9 @@ final class Child implements AutoCloseable {
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     /** A process that is being started holds all of this one's sockets, and so keeps the port of one that closes. */
-static final Object SPAWNING = new Object();
+    static final Object SPAWNING = new Object();
 
-private final Process process;
+    private final Process process;
     private final Path errors;
     private final PrintStream input;
     private final BlockingQueue<Optional<String>> output = new LinkedBlockingQueue<>();
@@ -48,9 +48,13 @@ private final Process process;
         reader.start();
     }
 
-    static Process spawn(ProcessBuilder builder) throws IOException { synchronized (SPAWNING) { return builder.start(); } }
+    static Process spawn(ProcessBuilder builder) throws IOException {
+        synchronized (SPAWNING) {
+            return builder.start();
+        }
+    }
 
-/** The command that runs a class of these tests; options are words that start with a dash. */
+    /** The command that runs a class of these tests; options are words that start with a dash. */
     static List<String> java(Class<?> main, Object... words) {
         List<String> all = Stream.of(words).map(String::valueOf).toList();
         List<String> command = new ArrayList<>(

@@ -137,7 +137,7 @@ abstract class ChurnCases extends FaultCases {
     @Rule({"6.3", "5.3", "5.7"})
     void tenThousandClientsThatSendAndLeaveAllArriveAndLeaveNothingBehind() throws IOException {
         // By default a collection may leave dead objects in place, which would count as live.
-Child server = children.actor(subject, "-Xmx32m", "-XX:MaxDirectMemorySize=2m", "-XX:MarkSweepDeadRatio=0");
+        Child server = children.actor(subject, "-Xmx32m", "-XX:MaxDirectMemorySize=2m", "-XX:MarkSweepDeadRatio=0");
         Address address = Actor.addressOf(rig, server);
         serve(server, address, 200);
         Census before = settledCensus(server, address);
@@ -146,7 +146,8 @@ Child server = children.actor(subject, "-Xmx32m", "-XX:MaxDirectMemorySize=2m", 
         assertThat(Census.of(rig, server).sharedKib())
                 .as("KiB of shared memory")
                 .isLessThan(before.sharedKib() + 4096);
-        Census last = settledCensus(server, address); System.out.println("CENSUS " + before + last);
+        Census last = settledCensus(server, address);
+        System.out.println("CENSUS " + before + last);
         assertThat(last)
                 .usingRecursiveComparison()
                 .comparingOnlyFields("descriptors", "threads", "sharedFiles", "sharedKib")

@@ -123,16 +123,15 @@ abstract class ClosingRaceCases extends FaultCases {
             repeat(() -> {
                 ByteBuffer buffer = buffers.get(random.nextInt(3)).slice(0, random.nextInt(4) == 0 ? LARGE : SMALL);
                 AtomicInteger context = new AtomicInteger();
-                boolean taken =
-                        switch (random.nextInt(8)) {
-                            case 0, 1 -> endpoint.send(peer, buffer, context);
-                            case 2 -> receives.receive(buffer, context);
-                            case 3 -> endpoint.receive(peer, buffer, context);
-                            case 4 -> endpoint.rma().write(peer, remote, 0, buffer, context);
-                            case 5 -> endpoint.rma().read(peer, remote, 0, buffer, context);
-                            case 6 -> endpoint.atomics().fetchAdd(peer, remote, 0, 1, context);
-                            default -> endpoint.send(peer, buffer, 0, SMALL, 0, Options.after(counter, 20), context);
-                        };
+                boolean taken = switch (random.nextInt(8)) {
+                    case 0, 1 -> endpoint.send(peer, buffer, context);
+                    case 2 -> receives.receive(buffer, context);
+                    case 3 -> endpoint.receive(peer, buffer, context);
+                    case 4 -> endpoint.rma().write(peer, remote, 0, buffer, context);
+                    case 5 -> endpoint.rma().read(peer, remote, 0, buffer, context);
+                    case 6 -> endpoint.atomics().fetchAdd(peer, remote, 0, 1, context);
+                    default -> endpoint.send(peer, buffer, 0, SMALL, 0, Options.after(counter, 20), context);
+                };
                 if (taken) {
                     accepted.add(context);
                     lent.add(new WeakReference<>(context));

@@ -74,7 +74,10 @@ final class Contender implements AutoCloseable {
     }
 
     void restart() throws IOException {
-        synchronized (Child.SPAWNING) { close(); } open();
+        synchronized (Child.SPAWNING) {
+            close();
+        }
+        open();
     }
 
     /** A send into a connection whose end is not yet known may be lost, so survivors wait for the news. */

@@ -1,10 +1,8 @@
 package dev.weft.tests;
 
 import org.junit.jupiter.api.Nested;
-import org.junit.jupiter.api.Tag;
 
 /** The promises under failure, overload and misuse, with real processes. A provider joins with a subclass. */
-@Tag("once")
 abstract class FaultSuite {
     private final Subject subject;
 

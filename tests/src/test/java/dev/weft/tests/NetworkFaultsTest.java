@@ -18,14 +18,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a router can do to the IP providers. Each case runs in a process on the first host of a {@link Lab}. */
-@Tag("once")
 @Timeout(300)
 class NetworkFaultsTest {
     @ParameterizedTest

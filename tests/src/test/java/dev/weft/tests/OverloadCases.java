@@ -169,13 +169,12 @@ abstract class OverloadCases extends FaultCases {
         List<Op> posted = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             int round = i / 4;
-            Predicate<Op> post =
-                    switch (i % 4) {
-                        case 0 -> op -> endpoint.send(side.peer(), payload(round, SMALL), op);
-                        case 1 -> op -> endpoint.rma().write(side.peer(), region, 8, blank(SMALL), op);
-                        case 2 -> op -> endpoint.rma().read(side.peer(), region, 8, blank(SMALL), op);
-                        default -> op -> endpoint.atomics().fetchAdd(side.peer(), region, 0, 1, op);
-                    };
+            Predicate<Op> post = switch (i % 4) {
+                case 0 -> op -> endpoint.send(side.peer(), payload(round, SMALL), op);
+                case 1 -> op -> endpoint.rma().write(side.peer(), region, 8, blank(SMALL), op);
+                case 2 -> op -> endpoint.rma().read(side.peer(), region, 8, blank(SMALL), op);
+                default -> op -> endpoint.atomics().fetchAdd(side.peer(), region, 0, 1, op);
+            };
             if (i % 1000 == 4) {
                 // The completions are all there by now, and still count until they are read.
                 side.host().polled = false;

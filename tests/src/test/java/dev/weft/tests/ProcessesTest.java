@@ -79,10 +79,8 @@ class ProcessesTest {
     @Rule("6.10")
     void aProgramNeedsNoFlagAndPrintsNoWarning(boolean modular) throws IOException {
         String libraries = System.getProperty("java.class.path");
-        List<String> command = new ArrayList<>(List.of(Child.JAVA));
-        if (Runtime.version().feature() >= 23) {
-            command.add("--sun-misc-unsafe-memory-access=deny");
-        }
+        List<String> command = new ArrayList<>(
+                List.of(Child.JAVA, "--sun-misc-unsafe-memory-access=deny", "--illegal-native-access=deny"));
         command.addAll(
                 modular
                         ? List.of(

@@ -2,7 +2,6 @@ package dev.weft.tests;
 
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.parallel.Execution;
@@ -13,7 +12,6 @@ import org.junit.jupiter.params.provider.ValueSource;
  * The cases of a {@link FaultSuite} that suit PSM2's shm device, in a JVM that may load the library. There a restarted
  * process has a new address, and a kill in mid-transfer can wedge the survivor: {@link PsmProcessTest} has the kills.
  */
-@Tag("once")
 @Timeout(300)
 class Psm2FaultsTest {
     @ParameterizedTest

@@ -3,10 +3,8 @@ package dev.weft.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("once")
 class SoakTest {
     @Test
     @Rule({"1.1", "2.2", "4.5", "6.6", "6.8"})

@@ -33,12 +33,9 @@ final class Launch implements TestExecutionListener {
                                 .build(),
                         results);
         System.out.printf(
-                "%s on Java %d: %d passed, %d failed, in %d s%n",
-                String.join(" ", names),
-                Runtime.version().feature(),
-                results.passed,
-                results.failed,
-                (System.nanoTime() - startNs) / 1_000_000_000);
+                "%s: %d passed, %d failed, in %d s%n",
+                String.join(" ", names), results.passed, results.failed, (System.nanoTime() - startNs) / 1_000_000_000);
+
         System.exit(results.failed == 0 && results.passed > 0 ? 0 : 1);
     }
 

@@ -49,7 +49,7 @@ final class Cliffs {
                 .filter(drop -> drop.ratio() < MIN_RATIO)
                 .map(this::retime)
                 .min(Comparator.comparingDouble(Drop::ratio))
-                .orElse(drops.get(0));
+                .orElse(drops.getFirst());
         return new Outcome(
                 Table.figure(worst.ratio()) + " × at " + worst.largerBytes() + " B, against " + worst.smallerBytes()
                         + " B",
@@ -84,7 +84,7 @@ final class Cliffs {
                 rates(IntStream.range(0, 6).mapToObj(i -> pair.get(i % 2)).toList());
         double ratio = Table.median(IntStream.of(0, 2, 4)
                 .mapToDouble(i -> drops(pair, rates.subList(i, i + 2), this::copyRate)
-                        .get(0)
+                        .getFirst()
                         .ratio()));
         return new Drop(suspect.smallerBytes(), suspect.largerBytes(), ratio);
     }

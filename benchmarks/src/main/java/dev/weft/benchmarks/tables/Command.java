@@ -64,7 +64,7 @@ record Command(List<String> words) {
         try {
             return new Running();
         } catch (IOException e) {
-            throw new ToolException("cannot start " + words.get(0), e);
+            throw new ToolException("cannot start " + words.getFirst(), e);
         }
     }
 
@@ -99,7 +99,7 @@ record Command(List<String> words) {
                 }
                 return Files.readAllLines(out);
             } catch (IOException | InterruptedException e) {
-                throw new ToolException("cannot wait for " + words.get(0), e);
+                throw new ToolException("cannot wait for " + words.getFirst(), e);
             }
         }
 

@@ -114,7 +114,7 @@ public final class Goals extends Measuring {
 
     private Outcome tail(Medium medium) {
         List<Weft.Times> all = Stream.generate(
-                        () -> Weft.PLAIN.run(List.of(latency(medium)), seconds).get(0))
+                        () -> Weft.PLAIN.run(List.of(latency(medium)), seconds).getFirst())
                 .limit(runs)
                 .toList();
         double ratio = Table.median(all.stream().mapToDouble(times -> times.p99Usec() / times.p50Usec()));

@@ -18,10 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param launcher what goes before {@code java} on a medium
  */
 record JavaPeer(
-        @Override String title,
-        Predicate<Row> carries,
-        Function<Medium, Library> library,
-        Function<Medium, Command> launcher)
+        String title, Predicate<Row> carries, Function<Medium, Library> library, Function<Medium, Command> launcher)
         implements Contender {
     private static final int MAX_AERON_BYTES = 1 << 16;
 
@@ -75,7 +72,7 @@ record JavaPeer(
 
     @Override
     public List<Double> time(List<Row> rows, double seconds) {
-        Row first = rows.get(0);
+        Row first = rows.getFirst();
         Path directory;
         try {
             directory = Files.createTempDirectory(Path.of("/dev/shm"), "weft-duel-");

@@ -28,7 +28,8 @@ final class Perftest implements Contender.RowByRow {
 
     Perftest(@Nullable Path prefix) {
         directory = prefix == null ? "" : prefix + "/bin/";
-        title = "UCX " + Command.of(directory + "ucx_info", "-v").lines().get(0).replaceAll(".* ", "");
+        title = "UCX "
+                + Command.of(directory + "ucx_info", "-v").lines().getFirst().replaceAll(".* ", "");
     }
 
     /** What keeps UCX on the medium. */

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
  *
  * @param launcher what goes before it, such as {@code env} and settings
  */
-record Weft(@Override String title, Command launcher, Command options) implements Contender {
+record Weft(String title, Command launcher, Command options) implements Contender {
     static final Weft PLAIN = with();
 
     private static final int WARM_UP_SECONDS = 5;
@@ -37,7 +37,7 @@ record Weft(@Override String title, Command launcher, Command options) implement
     }
 
     List<Times> run(List<Row> rows, double seconds) {
-        Row first = rows.get(0);
+        Row first = rows.getFirst();
         String sizes = rows.stream().map(row -> Integer.toString(row.bytes())).collect(Collectors.joining(","));
         return launcher
                 .with(first.medium().launcher())

@@ -44,11 +44,11 @@ final class Yardsticks {
     }
 
     private static String version(Path program) {
-        return Command.of(program, "version").lines().get(0);
+        return Command.of(program, "version").lines().getFirst();
     }
 
     private static double usec(Command command, double seconds) {
-        return Double.parseDouble(command.lines(seconds).get(0));
+        return Double.parseDouble(command.lines(seconds).getFirst());
     }
 
     private record Floor(Path program) implements Contender.RowByRow {
@@ -81,7 +81,7 @@ final class Yardsticks {
         }
     }
 
-    private record Libfabric(@Override String title, Path program) implements Contender.RowByRow {
+    private record Libfabric(String title, Path program) implements Contender.RowByRow {
         @Override
         public boolean does(Row row) {
             return row.isLatencyOrStream();
@@ -98,7 +98,7 @@ final class Yardsticks {
         }
     }
 
-    private record Mpi(@Override String title, Path prefix, Path program) implements Contender.RowByRow {
+    private record Mpi(String title, Path prefix, Path program) implements Contender.RowByRow {
         @Override
         public boolean does(Row row) {
             return row.isCollective() && row.medium().isMemory();

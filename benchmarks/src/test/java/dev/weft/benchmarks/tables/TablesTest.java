@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TablesTest {
     /** Gives these times in turn. */
-    private record Scripted(@Override String title, Iterator<Double> usec) implements Contender.RowByRow {
+    private record Scripted(String title, Iterator<Double> usec) implements Contender.RowByRow {
         Scripted(String title, Double... usec) {
             this(title, List.of(usec).iterator());
         }

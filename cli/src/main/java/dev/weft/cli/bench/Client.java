@@ -35,7 +35,7 @@ final class Client {
         Leading(Job job) {
             this.job = job;
             workloads = side.setUp(job);
-            workload = workloads.get(0);
+            workload = workloads.getFirst();
         }
 
         @Override

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class MemoryWorkloads {
     private MemoryWorkloads() {}
 
-    private abstract static class OneSided extends Workload {
+    abstract static class OneSided extends Workload {
         final Peer peer = talk.peer();
         final Endpoint endpoint = peer.endpoint();
 

@@ -46,7 +46,7 @@ final class MessageWorkloads {
         }
     }
 
-    private abstract static class Windowed extends Workload {
+    abstract static class Windowed extends Workload {
         private static final int MAX_FULL_WINDOW_SIZE = 4 << 20;
 
         final int window = checked || size > MAX_FULL_WINDOW_SIZE ? slotsPerWindow(size) : WINDOW;

@@ -49,7 +49,7 @@ final class Ranks {
         if (group.size() == 1) {
             report.note("this is a job of one rank: start it as in mpiexec -n 2 fi_bench ...");
         }
-        Timing timing = new Timing(group.addresses().get(0).scheme(), Leading::new, plan, report);
+        Timing timing = new Timing(group.addresses().getFirst().scheme(), Leading::new, plan, report);
         for (Job job : jobs) {
             Result result = timing.measure(job);
             List<String> routes = IntStream.range(0, group.size())

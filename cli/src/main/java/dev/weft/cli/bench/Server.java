@@ -47,7 +47,7 @@ final class Server {
     /** Follows the orders for one job, and returns the first that is for another. */
     private static @Nullable Order followJob(Order first, Orders orders, Side side) {
         List<Workload> workloads = side.setUp(first.job());
-        Workload workload = workloads.get(0);
+        Workload workload = workloads.getFirst();
         try (MemoryRegion region = workload.expose()) {
             RemoteRegion handle = region == null ? NO_REGION : region.remote();
             Order order = first;

@@ -21,7 +21,7 @@ final class Side implements AutoCloseable {
     }
 
     Conversation talk() {
-        return lanes.get(0);
+        return lanes.getFirst();
     }
 
     /** A workload for each thread. Those of the previous job lose their buffers. */

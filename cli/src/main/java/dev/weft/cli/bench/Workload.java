@@ -70,7 +70,7 @@ abstract class Workload {
 
     /** How many messages of this size a window holds if each needs a slot: a power of two. */
     static int slotsPerWindow(int size) {
-        return Integer.highestOneBit(Math.max(1, Math.min(WINDOW, MAX_SLOTS_BYTES / Math.max(size, 1))));
+        return Integer.highestOneBit(Math.clamp(MAX_SLOTS_BYTES / Math.max(size, 1), 1, WINDOW));
     }
 
     /** Where the next message starts among the payloads. */

@@ -141,7 +141,7 @@ record Ends(@Nullable String source, @Nullable String destination, int port) {
                     if (!otherHosts.isEmpty()
                             && offer.device().addressFormat() == AddressFormat.NAME
                             && !offer.capabilities().contains(Capability.REMOTE_COMM)) {
-                        absent(otherHosts.get(0) + " is another host", "use a provider that has FI_REMOTE_COMM");
+                        absent(otherHosts.getFirst() + " is another host", "use a provider that has FI_REMOTE_COMM");
                     } else {
                         findings.offer(offer);
                     }

@@ -28,15 +28,14 @@ record Plan(EndpointType type, boolean tagged, int iterations, String sizeText, 
 
     /** The sizes in order, without those above the largest message. */
     List<Integer> sizes(int maxBytes) {
-        IntStream wanted =
-                switch (sizeText) {
-                    case DEFAULT_SIZES -> IntStream.of(64, 256, 1 << 10, 4 << 10, 64 << 10, 1 << 20);
-                    case ALL_SIZES ->
-                        IntStream.concat(
-                                IntStream.of(0, 1),
-                                IntStream.rangeClosed(0, 21).flatMap(power -> IntStream.of(2 << power, 3 << power)));
-                    default -> IntStream.of(Integer.parseInt(sizeText));
-                };
+        IntStream wanted = switch (sizeText) {
+            case DEFAULT_SIZES -> IntStream.of(64, 256, 1 << 10, 4 << 10, 64 << 10, 1 << 20);
+            case ALL_SIZES ->
+                IntStream.concat(
+                        IntStream.of(0, 1),
+                        IntStream.rangeClosed(0, 21).flatMap(power -> IntStream.of(2 << power, 3 << power)));
+            default -> IntStream.of(Integer.parseInt(sizeText));
+        };
         List<Integer> sizes = wanted.filter(size -> size <= maxBytes).boxed().toList();
         if (sizes.isEmpty()) {
             throw new ToolException("-S " + sizeText + " is above the largest message, of " + maxBytes + " bytes");

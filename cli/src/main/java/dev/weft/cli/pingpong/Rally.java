@@ -63,7 +63,7 @@ final class Rally {
             }
             long elapsedNs = System.nanoTime() - startNs;
             long answered = isClient ? sendCount() : takeCount();
-            if (size == sizes.get(0)) {
+            if (size == sizes.getFirst()) {
                 out.println(Table.HEADER);
             }
             out.println(Table.row(size, plan.iterations(), answered, elapsedNs));

@@ -11,7 +11,6 @@ import dev.weft.tests.Prerequisites;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -84,7 +83,6 @@ class FiBenchTest {
     }
 
     @ParameterizedTest
-    @Tag("once")
     @CsvSource(delimiter = '|', textBlock = """
             -p tcp -e msg --untagged --memory heap --wait block     | lat,stream,duplex,write,read | 8,100k
             -p shm --memory region --wait counter --posted 20000    | lat,stream,duplex,write,read | 8,100k
@@ -105,7 +103,6 @@ class FiBenchTest {
     }
 
     @Test
-    @Tag("once")
     void rankZeroReportsTheCollectivesOfAJob() throws Exception {
         String mpiexec = "../.ci/isolated mpiexec.hydra -n 3";
         Prerequisites.requireCommand(mpiexec + " true", "root, mpich, iproute2 and util-linux");

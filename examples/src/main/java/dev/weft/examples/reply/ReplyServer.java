@@ -52,7 +52,7 @@ public final class ReplyServer {
     private void serve(ByteBuffer inbox) {
         endpoint.receive(null, inbox, 0, TaggedReceiver.ANY_TAG)
                 .thenCompose(request -> answer(request, inbox))
-                .whenCompleteAsync((unused, failure) -> serve(inbox));
+                .whenCompleteAsync((_, failure) -> serve(inbox));
     }
 
     private CompletableFuture<Void> answer(Envelope request, ByteBuffer inbox) {

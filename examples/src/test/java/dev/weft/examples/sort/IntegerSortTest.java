@@ -3,11 +3,9 @@ package dev.weft.examples.sort;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.examples.Program;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@Tag("once")
 class IntegerSortTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 4})

@@ -87,7 +87,7 @@ final class Credit {
         dry = grant.has(Frame.DRY);
         askedForBytes &= askDue;
         if (grant.has(Frame.RETURN)) {
-            int spare = (int) Math.min(Math.max(headers - Loan.FLOOR_HEADERS, 0), Integer.MAX_VALUE - returnedHeaders);
+            int spare = Math.clamp(headers - Loan.FLOOR_HEADERS, 0, Integer.MAX_VALUE - returnedHeaders);
             changeHeaders(-spare);
             returnedHeaders += spare;
             returnedBytes += bytes;

@@ -278,7 +278,7 @@ final class EndpointCore implements Member, Receives.Owner {
     @Override
     public void linger() {
         services.loop.awaitUninterruptibly(
-                unused -> sessions.isEmpty()
+                _ -> sessions.isEmpty()
                         && (datagrams == null || datagrams.isIdle())
                         && (raw == null || !raw.owesInjects()),
                 linger.minusNanos(System.nanoTime() - closingSinceNs));

@@ -84,7 +84,7 @@ public final class EngineFabric implements Fabric {
                     if (info.hints().providers().allows(names)
                             && settings.get(Settings.PROVIDER).allows(names)) {
                         return new Surroundings.NamedTransport(
-                                names.get(0), route.openLocalTransport(settings, reactor));
+                                names.getFirst(), route.openLocalTransport(settings, reactor));
                     }
                 }
             }

@@ -163,15 +163,14 @@ final class Inbound implements Link.Reader {
     }
 
     private boolean start() throws ProtocolException {
-        Cursor place =
-                switch (frame.kind) {
-                    case MESSAGE -> deliveries.startMessage(frame);
-                    case BODY -> deliveries.startBody(frame);
-                    case WRITE -> remoteAccess.startWrite(frame);
-                    case ATOMIC -> remoteAccess.startAtomic(frame);
-                    case RESULT -> answers.startResult(frame);
-                    default -> handleWithoutPayload() ? nowhere : null;
-                };
+        Cursor place = switch (frame.kind) {
+            case MESSAGE -> deliveries.startMessage(frame);
+            case BODY -> deliveries.startBody(frame);
+            case WRITE -> remoteAccess.startWrite(frame);
+            case ATOMIC -> remoteAccess.startAtomic(frame);
+            case RESULT -> answers.startResult(frame);
+            default -> handleWithoutPayload() ? nowhere : null;
+        };
         stalled = place == null;
         if (place == null) {
             link.arm(false);

@@ -25,12 +25,11 @@ final class Meter {
     }
 
     void accepted(Operation operation) {
-        if (operation == Operation.READ) {
-            reads++;
-        } else if (operation == Operation.WRITE) {
-            writes++;
-        } else if (operation == Operation.ATOMIC) {
-            atomics++;
+        switch (operation) {
+            case READ -> reads++;
+            case WRITE -> writes++;
+            case ATOMIC -> atomics++;
+            default -> {}
         }
     }
 
@@ -52,7 +51,7 @@ final class Meter {
         return new Statistics(
                 rawPeer.isEmpty()
                         ? sum(datagrams == null ? ofEndedSessions : datagrams.traffic(), core.sessions)
-                        : rawPeer.get(0).traffic(),
+                        : rawPeer.getFirst().traffic(),
                 reads,
                 writes,
                 atomics,

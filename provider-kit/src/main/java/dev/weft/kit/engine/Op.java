@@ -173,6 +173,7 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         return more.cursor;
     }
 
+    @SuppressWarnings("ReferenceEquality") // it only saves a store
     void hold(Holder holder) {
         if (lastHolder != holder) {
             lastHolder = holder;

@@ -192,6 +192,7 @@ final class Operations {
     }
 
     /** Cancels the oldest of the chosen operations that has this context and has not started. */
+    @SuppressWarnings("ReferenceEquality") // the API promises the very same context
     boolean cancel(Object context, Predicate<Op> chosen) {
         Op oldest = null;
         for (Op op : all()) {

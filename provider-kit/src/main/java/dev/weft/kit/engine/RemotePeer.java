@@ -46,7 +46,7 @@ final class RemotePeer implements Peer {
     }
 
     void sessionsChanged() {
-        session = sessions.isEmpty() ? null : sessions.get(0);
+        session = sessions.isEmpty() ? null : sessions.getFirst();
         Connection connection = session == null ? null : session.connection();
         route = connection == null ? null : connection.route();
         lastConnectionId = connection == null ? lastConnectionId : connection.id();

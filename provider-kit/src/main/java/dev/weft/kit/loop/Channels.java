@@ -72,7 +72,7 @@ final class Channels implements AutoCloseable {
 
     void dispatch() {
         while (!ready.isEmpty()) {
-            SelectionKey key = ready.remove(ready.size() - 1);
+            SelectionKey key = ready.removeLast();
             if (key.isValid()) {
                 ((Runnable) key.attachment()).run();
             }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the members
  */
+@SuppressWarnings("ReferenceEquality") // members are known by their identity
 public final class Chain<T extends Chain.Node<T>> {
     /**
      * A member of at most one chain.

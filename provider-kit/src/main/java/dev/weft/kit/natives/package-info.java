@@ -1,4 +1,4 @@
-/** Calls into C libraries on the data path. A provider that uses this package must itself depend on JNA. */
+/** Calls into C libraries on the data path. */
 @NullMarked
 package dev.weft.kit.natives;
 

@@ -35,7 +35,7 @@ public record CertifiedNames(List<String> hosts, List<String> ips) {
 
     private static List<String> ofType(Collection<List<?>> names, Integer type) {
         return names.stream()
-                .filter(name -> type.equals(name.get(0)))
+                .filter(name -> type.equals(name.getFirst()))
                 .map(name -> String.valueOf(name.get(1)))
                 .toList();
     }

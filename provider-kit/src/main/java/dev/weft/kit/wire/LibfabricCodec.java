@@ -216,14 +216,13 @@ public final class LibfabricCodec implements Codec {
 
     private void decodeRequest(ByteBuffer in, int offset, int headerBytes, int op, int opData, Frame frame)
             throws ProtocolException {
-        Frame.Kind kind =
-                switch (op) {
-                    case OP_MESSAGE, OP_TAGGED -> Frame.Kind.MESSAGE;
-                    case OP_READY_TO_SEND -> Frame.Kind.OFFER;
-                    case OP_WRITE -> Frame.Kind.WRITE;
-                    case OP_READ -> Frame.Kind.READ;
-                    default -> throw violation("the unknown operation " + op);
-                };
+        Frame.Kind kind = switch (op) {
+            case OP_MESSAGE, OP_TAGGED -> Frame.Kind.MESSAGE;
+            case OP_READY_TO_SEND -> Frame.Kind.OFFER;
+            case OP_WRITE -> Frame.Kind.WRITE;
+            case OP_READ -> Frame.Kind.READ;
+            default -> throw violation("the unknown operation " + op);
+        };
         int wireFlags = kind == Frame.Kind.READ ? 0 : in.getChar(offset + 2);
         boolean hasData = (wireFlags & FLAG_CQ_DATA) != 0;
         boolean tagged = op == OP_TAGGED || op == OP_READY_TO_SEND;

@@ -1,13 +1,16 @@
 package dev.weft.kit.natives;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.jna.Callback;
-import com.sun.jna.CallbackReference;
-import com.sun.jna.Pointer;
 import com.sun.management.ThreadMXBean;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -17,32 +20,39 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
-/** Runs on whichever way this JVM calls; CI has one of each. */
 @EnabledOnOs(OS.LINUX)
 class NativeFunctionTest {
-    /** A C function made in Java. */
-    public interface EightArguments extends Callback {
-        int invoke(long a, int b, long c, long d, int e, long f, int g, long h);
-    }
-
     private final List<Long> seen = new ArrayList<>();
-    private final EightArguments target = (a, b, c, d, e, f, g, h) -> {
+    private final ByteBuffer text = ByteBuffer.allocateDirect(16).put("abcdABCD".getBytes(US_ASCII));
+
+    int note(long a, int b, long c, long d, int e, long f, int g, long h) {
         seen.clear();
         seen.addAll(List.of(a, (long) b, c, d, (long) e, f, (long) g, h));
         return -7;
-    };
-    private final ByteBuffer text = ByteBuffer.allocateDirect(16).put("abcdABCD".getBytes(US_ASCII));
+    }
+
+    /** {@link #note} as a C function. */
+    @SuppressWarnings("restricted")
+    private long pointerToNote(Arena arena) throws ReflectiveOperationException {
+        FunctionDescriptor signature = FunctionDescriptor.of(
+                JAVA_INT, JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_INT, JAVA_LONG);
+        return Linker.nativeLinker()
+                .upcallStub(MethodHandles.lookup().bind(this, "note", signature.toMethodType()), signature, arena)
+                .address();
+    }
 
     @Test
-    void theFasterWayIsUsedWhereTheJvmHasIt() {
-        assertThat(NativeFunction.named("c", "abs") instanceof ForeignFunction)
-                .isEqualTo(Runtime.version().feature() >= 22);
+    void errnoIsThatOfTheCall() {
+        Errno errno = new Errno();
+        assertThat(errno.call(NativeFunction.inLibc("close"), -1, 0, 0, 0)).isEqualTo(-1);
+        assertThat(errno.value()).isEqualTo(9);
+        assertThat(errno.text()).isEqualTo("Bad file descriptor");
     }
 
     @Test
     void functionsOfOneSignatureStayApart() {
-        NativeFunction exact = NativeFunction.named("c", "strncmp");
-        NativeFunction caseless = NativeFunction.named("c", "strncasecmp");
+        NativeFunction exact = NativeFunction.inLibc("strncmp");
+        NativeFunction caseless = NativeFunction.inLibc("strncasecmp");
         long lower = NativeFunction.addressOf(text);
         assertThat(exact.call(lower + 4, lower, 4)).isNegative();
         assertThat(caseless.call(lower + 4, lower, 4)).isZero();
@@ -50,8 +60,8 @@ class NativeFunctionTest {
     }
 
     @Test
-    void everyArgumentReachesAFunctionPointer() {
-        NativeFunction function = NativeFunction.at(Pointer.nativeValue(CallbackReference.getFunctionPointer(target)));
+    void everyArgumentReachesAFunctionPointer() throws ReflectiveOperationException {
+        NativeFunction function = NativeFunction.at(pointerToNote(Arena.global()));
         assertThat(function.call(1L << 40, -2, 3, 4, 5, 6, -7, Long.MIN_VALUE)).isEqualTo(-7);
         assertThat(seen).containsExactly(1L << 40, -2L, 3L, 4L, 5L, 6L, -7L, Long.MIN_VALUE);
         function.call(11, 12, 13, 14, 15, 16);
@@ -63,7 +73,7 @@ class NativeFunctionTest {
     @Test
     void anAddressIsThatOfByteZero() {
         long start = NativeFunction.addressOf(text);
-        assertThat(new Pointer(start).getString(0)).isEqualTo("abcdABCD");
+        assertThat(NativeFunction.inLibc("strlen").call(start, 0)).isEqualTo(8);
         assertThat(NativeFunction.addressOf(text.slice(3, 4).position(2))).isEqualTo(start + 3);
         assertThat(NativeFunction.addressOf(text.asReadOnlyBuffer().position(16)))
                 .isEqualTo(start);
@@ -74,7 +84,7 @@ class NativeFunctionTest {
         assertThatThrownBy(() -> NativeFunction.at(0)).hasMessageContaining("null");
         assertThatThrownBy(() -> NativeFunction.addressOf(ByteBuffer.allocate(1)))
                 .hasMessageContaining("heap");
-        assertThatThrownBy(() -> NativeFunction.named("c", "no_such_function"))
+        assertThatThrownBy(() -> NativeFunction.inLibc("no_such_function"))
                 .isInstanceOf(UnsatisfiedLinkError.class)
                 .hasMessageContaining("no_such_function");
     }
@@ -83,7 +93,7 @@ class NativeFunctionTest {
     @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void compiledCallsLeaveNoGarbage() {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        NativeFunction compare = NativeFunction.named("c", "memcmp");
+        NativeFunction compare = NativeFunction.inLibc("memcmp");
         long allocatedBytes;
         do {
             long before = threads.getCurrentThreadAllocatedBytes();

@@ -19,13 +19,12 @@ class LibfabricCodecPropertiesTest {
     private static Frame randomRequest(Random random) {
         Kind kind = REQUESTS[random.nextInt(REQUESTS.length)];
         int any = random.nextInt() & (Frame.TAGGED | Frame.DATA | Frame.CONFIRM);
-        int flags =
-                switch (kind) {
-                    case OFFER -> any | Frame.TAGGED;
-                    case WRITE -> (any & ~Frame.TAGGED) | Frame.LAST;
-                    case READ -> 0;
-                    default -> any;
-                };
+        int flags = switch (kind) {
+            case OFFER -> any | Frame.TAGGED;
+            case WRITE -> (any & ~Frame.TAGGED) | Frame.LAST;
+            case READ -> 0;
+            default -> any;
+        };
         int length = random.nextInt(Integer.MAX_VALUE) >> random.nextInt(31);
         Frame frame = LibfabricCodecTest.frame(kind, flags, 1, kind == Kind.MESSAGE ? length : 0);
         frame.length = kind == Kind.OFFER ? length : 0;

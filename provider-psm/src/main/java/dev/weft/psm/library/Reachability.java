@@ -41,7 +41,7 @@ final class Reachability {
                         || ProcessHandle.of(epid >>> Integer.SIZE).isEmpty())) {
             throw new IOException("it is no running process of this host");
         }
-        long user = Integer.toUnsignedLong(NativeFunction.named("c", "getuid").call(0, 0));
+        long user = Integer.toUnsignedLong(NativeFunction.inLibc("getuid").call(0, 0));
         Path file = Path.of("/dev/shm", "psm2_shm.%d%016x0".formatted(user, epid));
         if (!Files.isWritable(file)) {
             throw new IOException("it has no shm device that this user can reach (" + file + ")");

@@ -58,14 +58,13 @@ class AbiTest {
 
     private static String inC(String name) {
         String[] parts = name.toLowerCase(Locale.ROOT).split("_", 2);
-        String type =
-                switch (parts[0]) {
-                    case "opts" -> "struct psm_ep_open_opts";
-                    case "status" -> "psm_mq_status_t";
-                    case "uuid" -> "psm_uuid_t";
-                    case "sigaction" -> "struct sigaction";
-                    default -> null;
-                };
+        String type = switch (parts[0]) {
+            case "opts" -> "struct psm_ep_open_opts";
+            case "status" -> "psm_mq_status_t";
+            case "uuid" -> "psm_uuid_t";
+            case "sigaction" -> "struct sigaction";
+            default -> null;
+        };
         if (type == null) {
             return "PSM_" + name;
         }

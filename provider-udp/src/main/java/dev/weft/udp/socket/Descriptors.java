@@ -3,7 +3,6 @@ package dev.weft.udp.socket;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
-import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -30,7 +29,7 @@ final class Descriptors {
                 // Linux doubles the size that it is given.
                 if (Libc.option(fd, Libc.SOL_SOCKET, SO_SNDBUF, 0) == 2 * mark
                         && Libc.option(fd, Libc.SOL_SOCKET, SO_PROTOCOL, 0) == Libc.SOL_UDP
-                        && portOf(fd) == port) {
+                        && Libc.localPort(fd) == port) {
                     return fd;
                 }
             }
@@ -38,12 +37,5 @@ final class Descriptors {
             channel.setOption(StandardSocketOptions.SO_SNDBUF, sendBufferBytes);
         }
         throw new IOException("the socket is not among those in /proc/self/fd");
-    }
-
-    private static int portOf(int fd) {
-        byte[] name = new byte[Messages.NAME_BYTES];
-        return Libc.getsockname(fd, name, new int[] {name.length}) == 0
-                ? ByteBuffer.wrap(name).getChar(2)
-                : -1;
     }
 }

@@ -1,9 +1,13 @@
 package dev.weft.udp.socket;
 
-import com.sun.jna.Native;
-import com.sun.jna.Platform;
+import static java.lang.foreign.ValueLayout.JAVA_CHAR;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.weft.kit.natives.Errno;
 import dev.weft.kit.natives.NativeFunction;
-import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
 
 /** The socket calls of 64-bit Linux. On the data path, pointers are plain numbers, so that a call allocates nothing. */
 final class Libc {
@@ -12,44 +16,50 @@ final class Libc {
     static final int SOL_UDP = 17;
     static final int SOL_IPV6 = 41;
 
-    private static final NativeFunction RECVMMSG = NativeFunction.named(Platform.C_LIBRARY_NAME, "recvmmsg");
+    private static final int PORT_AT = 2;
 
-    static {
-        Native.register(Libc.class, Platform.C_LIBRARY_NAME);
-    }
+    private static final NativeFunction SENDMMSG = NativeFunction.inLibc("sendmmsg");
+    private static final NativeFunction RECVMMSG = NativeFunction.inLibc("recvmmsg");
+    private static final NativeFunction GETSOCKNAME = NativeFunction.inLibc("getsockname");
+    private static final NativeFunction GETSOCKOPT = NativeFunction.inLibc("getsockopt");
+    private static final NativeFunction SETSOCKOPT = NativeFunction.inLibc("setsockopt");
 
     private Libc() {}
 
-    /** Stays with JNA, which keeps {@code errno}. */
-    static native int sendmmsg(int fd, long messages, int count, int flags);
+    static int sendmmsg(int fd, long messages, int count, int flags, Errno errno) {
+        return errno.call(SENDMMSG, fd, messages, count, flags);
+    }
 
     static int recvmmsg(int fd, long messages, int count, int flags) {
         return RECVMMSG.call(fd, messages, count, flags, 0, 0);
     }
 
-    static native int getsockname(int fd, byte[] address, int[] length);
-
-    private static native int getsockopt(int fd, int level, int name, int[] value, int[] length);
-
-    private static native int setsockopt(int fd, int level, int name, int[] value, int length);
-
-    private static native String strerror(int errno);
+    /** The port that an IP socket is bound to, or -1. */
+    static int localPort(int fd) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment name = arena.allocate(Messages.NAME_BYTES, Long.BYTES);
+            MemorySegment length = arena.allocateFrom(JAVA_INT, Messages.NAME_BYTES);
+            return GETSOCKNAME.call(fd, name.address(), length.address()) == 0
+                    ? name.get(JAVA_CHAR.withOrder(ByteOrder.BIG_ENDIAN), PORT_AT)
+                    : -1;
+        }
+    }
 
     /** One word of an option's value, or 0 if the descriptor has no such option. */
     static int option(int fd, int level, int name, int word) {
-        int[] value = new int[word + 1];
-        return getsockopt(fd, level, name, value, new int[] {value.length * Integer.BYTES}) == 0 ? value[word] : 0;
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment value = arena.allocate(JAVA_INT, word + 1L);
+            MemorySegment length = arena.allocateFrom(JAVA_INT, (int) value.byteSize());
+            return GETSOCKOPT.call(fd, level, name, value.address(), length.address(), 0) == 0
+                    ? value.getAtIndex(JAVA_INT, word)
+                    : 0;
+        }
     }
 
     static boolean setOption(int fd, int level, int name, int value) {
-        return setsockopt(fd, level, name, new int[] {value}, Integer.BYTES) == 0;
-    }
-
-    static int errno() {
-        return Native.getLastError();
-    }
-
-    static IOException failure(int errno) {
-        return new IOException(strerror(errno));
+        try (Arena arena = Arena.ofConfined()) {
+            long address = arena.allocateFrom(JAVA_INT, value).address();
+            return SETSOCKOPT.call(fd, level, name, address, Integer.BYTES, 0) == 0;
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.weft.udp.socket;
 
 import dev.weft.Address;
+import dev.weft.kit.natives.Errno;
 import dev.weft.kit.natives.NativeFunction;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -25,7 +26,6 @@ public final class LinuxSocket implements PacketSocket {
     private static final int SK_MEMINFO_DROPS = 8;
     private static final int IP_MTU_DISCOVER = 10;
     private static final int IPV6_MTU_DISCOVER = 23;
-    private static final int IPV6_MULTICAST_ALL = 29;
 
     /** Never fragment, and pay no heed to ICMP, which anyone can forge and many networks drop. */
     private static final int PMTUDISC_PROBE = 3;
@@ -42,6 +42,7 @@ public final class LinuxSocket implements PacketSocket {
     private final long outputAddress = NativeFunction.addressOf(output);
     private final Messages outgoing = new Messages(MAX_SEGMENTS);
     private final Messages incoming = new Messages(SLOTS);
+    private final Errno errno = new Errno();
     private final byte[] sourceName = new byte[Messages.NAME_BYTES];
     private final @Nullable Source[] sources = new Source[KNOWN_SOURCES];
     private boolean offloads;
@@ -53,10 +54,7 @@ public final class LinuxSocket implements PacketSocket {
         this.channel = channel;
         fd = Descriptors.of(channel);
         ipv6 = Libc.option(fd, Libc.SOL_SOCKET, SO_DOMAIN, 0) == AF_INET6;
-        if (ipv6) {
-            // Java 17 leaves this on, and then a socket hears the groups that others on its port have joined.
-            Libc.setOption(fd, Libc.SOL_IPV6, IPV6_MULTICAST_ALL, 0);
-        }
+
         offloads = offload && Messages.enableOffload(fd);
         for (int i = 0; i < SLOTS; i++) {
             incoming.setData(i, NativeFunction.addressOf(input) + (long) i * SLOT_BYTES, SLOT_BYTES);
@@ -78,31 +76,30 @@ public final class LinuxSocket implements PacketSocket {
     @Override
     public Route routeTo(InetSocketAddress destination) {
         byte[] name = Address.of("udp", destination).toSocketAddressBytes();
-        // JNA's call costs about 0.2 us more than NIO's, which shows when there is only one datagram.
-        return (length, segmentBytes) -> length <= segmentBytes
-                ? NioSocket.send(channel, output, destination, length, segmentBytes)
-                : sendMany(name, length, segmentBytes);
+        return (length, segmentBytes) -> send(name, length, segmentBytes);
     }
 
-    private boolean sendMany(byte[] name, int length, int segmentBytes) throws IOException {
-        int step = offloads ? length : segmentBytes;
+    private boolean send(byte[] name, int length, int segmentBytes) throws IOException {
+        boolean kernelCuts = offloads && length > segmentBytes;
+        int step = kernelCuts ? length : segmentBytes;
         int count = 0;
-        for (int at = 0; at < length; at += step, count++) {
+        int at = 0;
+        do {
             outgoing.setName(count, name);
             outgoing.setData(count, outputAddress + at, Math.min(step, length - at));
-            outgoing.setSegmentBytes(count, offloads ? segmentBytes : 0);
-        }
-        int sent = Libc.sendmmsg(openFd(), outgoing.address(), count, MSG_DONTWAIT);
+            outgoing.setSegmentBytes(count++, kernelCuts ? segmentBytes : 0);
+            at += step;
+        } while (at < length);
+        int sent = Libc.sendmmsg(openFd(), outgoing.address(), count, MSG_DONTWAIT, errno);
         if (sent >= 0) {
             return sent == count;
         }
-        int errno = Libc.errno();
-        if (errno == EIO && offloads) {
+        if (errno.value() == EIO && kernelCuts) {
             offloads = false; // This is how Linux refuses a device that cannot compute checksums.
-            return sendMany(name, length, segmentBytes);
+            return send(name, length, segmentBytes);
         }
-        if (errno != EAGAIN) {
-            throw Libc.failure(errno);
+        if (errno.value() != EAGAIN) {
+            throw new IOException(errno.text());
         }
         return false;
     }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.SocketOption;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.UnsupportedAddressTypeException;
+import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
 /** The form that runs wherever Java does. It makes one system call for each datagram. */
@@ -37,12 +37,10 @@ public final class NioSocket implements PacketSocket {
 
     @Override
     public Route routeTo(InetSocketAddress destination) {
-        return (length, segmentBytes) -> send(channel, output, destination, length, segmentBytes);
+        return (length, segmentBytes) -> send(destination, length, segmentBytes);
     }
 
-    static boolean send(
-            DatagramChannel channel, ByteBuffer output, InetSocketAddress destination, int length, int segmentBytes)
-            throws IOException {
+    private boolean send(InetSocketAddress destination, int length, int segmentBytes) throws IOException {
         try {
             do {
                 channel.send(output.limit(Math.min(output.position() + segmentBytes, length)), destination);
@@ -82,15 +80,12 @@ public final class NioSocket implements PacketSocket {
     }
 
     @Override
-    @SuppressWarnings("unchecked") // the option is a Boolean, and has no constant before Java 19
     public boolean forbidFragments() throws IOException {
-        for (SocketOption<?> option : channel.supportedOptions()) {
-            if (option.name().equals("IP_DONTFRAGMENT")) {
-                channel.setOption((SocketOption<Boolean>) option, true);
-                return true;
-            }
+        boolean supported = channel.supportedOptions().contains(ExtendedSocketOptions.IP_DONTFRAGMENT);
+        if (supported) {
+            channel.setOption(ExtendedSocketOptions.IP_DONTFRAGMENT, true);
         }
-        return false;
+        return supported;
     }
 
     @Override

@@ -37,12 +37,11 @@ class SimulationTest {
         Host b = network.host(2, INTERFACES[random.nextInt(INTERFACES.length)]);
         // Offsets alone wrap from the larger distance, and packet numbers too from the smaller.
         long beforeWrap = 1L + random.nextInt(random.nextBoolean() ? 40 : 100_000);
-        Host.Pair pair =
-                switch (random.nextInt(3)) {
-                    case 0 -> a.connectCountingFrom((1L << 32) - beforeWrap, b);
-                    case 1 -> a.connectCountingFrom((1L << 31) - beforeWrap, b);
-                    default -> a.connect(b);
-                };
+        Host.Pair pair = switch (random.nextInt(3)) {
+            case 0 -> a.connectCountingFrom((1L << 32) - beforeWrap, b);
+            case 1 -> a.connectCountingFrom((1L << 31) - beforeWrap, b);
+            default -> a.connect(b);
+        };
         Transfer out = new Transfer(network, pair, 1 + random.nextInt(600_000));
         Transfer back = new Transfer(network, pair.listener(), pair.dialler(), random.nextInt(200_000));
         for (int i = 0; i < 6; i++) {

@@ -26,8 +26,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -112,10 +110,8 @@ class BlockingTest {
 
     /** If waiting held on to a carrier, the scheduler's 256 would run out before all had started. */
     @Test
-    @EnabledForJreRange(min = JRE.JAVA_21)
     void aThousandVirtualThreadsWaitAtOnce() throws Exception {
-        ExecutorService threads = (ExecutorService)
-                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
         try (Ends ends = new Ends("sockets")) {
             CountDownLatch started = new CountDownLatch(1000);
             List<Future<Long>> receivers = new ArrayList<>();

@@ -193,8 +193,8 @@ class FuturesTest {
             CompletableFuture<Envelope> never = ends.b.receive(number(0), 9);
             CompletableFuture<Envelope> first = ends.b.receive(number(0), 1);
             CompletableFuture<Envelope> deadlocked =
-                    first.thenApply(unused -> never.thenApply(same -> same).join());
-            CompletableFuture<Long> nested = first.thenApply(unused -> {
+                    first.thenApply(_ -> never.thenApply(same -> same).join());
+            CompletableFuture<Long> nested = first.thenApply(_ -> {
                 try {
                     return ends.b.blocking().receive(number(0), 2).tag();
                 } catch (InterruptedException e) {

@@ -10,12 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs Jazzer on every {@link Target}: briefly and seeded, or for {@code -Dweft.fuzz.seconds} with a new seed. */
-@Tag("once")
 class FuzzTest {
     private static final int RUNS = 4000;
     private static final int SEEDS = 300;

@@ -77,13 +77,12 @@ final class Setup implements Answering.Owner, Dialling.Owner {
 
     /** Something well-formed, or nothing, with some bytes overwritten and some cut off or added. */
     private byte[] body() {
-        byte[] usual =
-                switch (data.consumeInt(0, 3)) {
-                    case 0 -> Script.introduction(surroundings.type());
-                    case 1 -> "\0\7NOT_NOW\0\2no".getBytes(StandardCharsets.US_ASCII);
-                    case 2 -> (new String(new char[16]) + ADDRESS).getBytes(StandardCharsets.US_ASCII);
-                    default -> new byte[0];
-                };
+        byte[] usual = switch (data.consumeInt(0, 3)) {
+            case 0 -> Script.introduction(surroundings.type());
+            case 1 -> "\0\7NOT_NOW\0\2no".getBytes(StandardCharsets.US_ASCII);
+            case 2 -> (new String(new char[16]) + ADDRESS).getBytes(StandardCharsets.US_ASCII);
+            default -> new byte[0];
+        };
         byte[] body = data.consumeBoolean() ? usual : Arrays.copyOf(usual, data.consumeInt(0, 400));
         for (int changes = data.consumeInt(0, 7); changes > 0 && body.length > 0; changes--) {
             body[data.consumeInt(0, body.length - 1)] = data.consumeByte();

@@ -7,12 +7,10 @@ import dev.weft.Endpoint;
 import dev.weft.Event;
 import dev.weft.SharedKey;
 import dev.weft.Status;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Real libfabric can prove no key, so an endpoint that has one exchanges nothing with it. */
-@Tag("once")
 class ProtectionTest {
     private static WeftSide open(Flavour flavour) {
         return new WeftSide(WeftSide.hints(flavour.type()).key(SharedKey.random()));

@@ -136,7 +136,7 @@ class RdmConnectionTest {
                         pair.endpoint.tagged().receive(buffer.clear(), round, "request");
                         WeftSide.Done request = pair.weft.awaitOk("request");
                         assertThat(buffer.limit(request.length()))
-                                .isEqualTo(Payload.of(request.peer() == pair.peer ? 1 : 2, length));
+                                .isEqualTo(Payload.of(request.peer().equals(pair.peer) ? 1 : 2, length));
                         pair.endpoint.inject(request.peer(), Payload.of(round, 8));
                     }
                     pair.c.tell("receive id=2 length=8");

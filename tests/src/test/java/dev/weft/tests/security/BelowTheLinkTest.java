@@ -22,13 +22,11 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Strangers at the sockets from which udp and shm make their links. The packets follow docs/udp.md. */
-@Tag("once")
 @Timeout(120)
 class BelowTheLinkTest {
     private static final int HELLO = 1;

@@ -9,12 +9,10 @@ import java.security.Security;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The JDK changes TLS's keys after 128 GiB, which a fabric moves in minutes. A JVM reads that limit only once. */
-@Tag("once")
 class KeyUpdateTest {
     public static void main(String[] arguments) throws Throwable {
         Security.setProperty("jdk.tls.keyLimits", "AES/GCM/NoPadding KeyUpdate 2^16");

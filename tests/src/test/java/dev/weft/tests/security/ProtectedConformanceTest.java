@@ -8,7 +8,6 @@ import dev.weft.tests.Mode;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** The contract holds with a key and over TLS. */
@@ -42,7 +41,6 @@ class ProtectedConformanceTest {
     }
 
     @TestFactory
-    @Tag("once")
     Stream<DynamicTest> keyOnSockets() {
         return kit(Way.SOCKETS.hints(Hints.any().key(KEY)), Mode.DOMAIN_MANUAL, "sockets");
     }
@@ -53,19 +51,16 @@ class ProtectedConformanceTest {
     }
 
     @TestFactory
-    @Tag("once")
     Stream<DynamicTest> keyOnTheSameHostRoute() {
         return linkRules(Way.MIXED.rdm().key(KEY), Mode.SAFE_AUTO, "shm");
     }
 
     @TestFactory
-    @Tag("once")
     Stream<DynamicTest> bothOnShm() {
         return linkRules(Way.SHM.rdm().key(KEY).tls(Authority.LOOPBACK), Mode.SAFE_AUTO, "shm");
     }
 
     @TestFactory
-    @Tag("once")
     Stream<DynamicTest> bothOnUdp() {
         return linkRules(Way.UDP.rdm().key(KEY).tls(Authority.LOOPBACK), Mode.SAFE_AUTO, "udp");
     }

@@ -24,7 +24,6 @@ import java.util.logging.Level;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -32,7 +31,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Links that babble, dawdle or crowd a listener during set-up. */
-@Tag("once")
 class StrangersTest {
     private static final SharedKey KEY = SharedKey.random();
 

@@ -26,9 +26,8 @@ final class Members {
                 .domain("eth");
         for (UdpIo io : List.of(UdpIo.NATIVE, UdpIo.NIO)) {
             check(hints.set(UdpProvider.IO, io).addressFormat(AddressFormat.IPV4), "0.0.0.0", "239.77.0.");
+            check(hints.set(UdpProvider.IO, io).addressFormat(AddressFormat.IPV6), "::", "ff15::77:");
         }
-        // Java 17's NIO cannot keep apart the IPv6 groups of sockets that share a port.
-        check(hints.set(UdpProvider.IO, UdpIo.NATIVE).addressFormat(AddressFormat.IPV6), "::", "ff15::77:");
         System.out.println("done");
     }
 

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** JNA is loaded only for a native socket, and udp works where it cannot be. */
+/** C is called only for a native socket, and udp works where it may not be. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class NativeLoadingTest {
     @TempDir
@@ -25,7 +25,6 @@ class NativeLoadingTest {
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xlog:class+load:file=\"" + folder.resolve("classes") + "\"::filecount=0",
                         "-XX:TieredStopAtLevel=1",
-                        "-Djna.nosys=true",
                         option,
                         "-cp",
                         System.getProperty("java.class.path"),
@@ -35,21 +34,21 @@ class NativeLoadingTest {
                 .start());
     }
 
-    private boolean loadsJna(String provider, String io) throws IOException, InterruptedException {
+    private boolean callsC(String provider, String io) throws IOException, InterruptedException {
         run(provider, "-Dweft.udp.io=" + io);
-        return Files.readString(folder.resolve("classes")).contains("com.sun.jna");
+        return Files.readString(folder.resolve("classes")).matches("(?s).*(com.sun.jna|dev.weft.kit.natives).*");
     }
 
     @Test
-    void onlyANativeSocketLoadsJna() throws IOException, InterruptedException {
-        assertThat(loadsJna("sockets", "auto")).isFalse();
-        assertThat(loadsJna("udp", "nio")).isFalse();
-        assertThat(loadsJna("udp", "auto")).isTrue();
+    void onlyANativeSocketCallsC() throws IOException, InterruptedException {
+        assertThat(callsC("sockets", "auto")).isFalse();
+        assertThat(callsC("udp", "nio")).isFalse();
+        assertThat(callsC("udp", "auto")).isTrue();
     }
 
     @Test
-    void nioTakesOverWhenJnaCannotUnpackItsLibrary() throws IOException, InterruptedException {
-        assertThat(run("udp", "-Djna.nounpack=true")).contains("using NIO");
+    void nioTakesOverWhenNativeAccessIsDenied() throws IOException, InterruptedException {
+        assertThat(run("udp", "--illegal-native-access=deny")).contains("using NIO");
     }
 
     /** Runs discovery on every provider, and then sends itself a message. */
