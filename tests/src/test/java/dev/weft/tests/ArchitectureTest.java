@@ -48,7 +48,6 @@ class ArchitectureTest {
             Map.entry(COLLECTIVES, Set.of(API)),
             Map.entry("dev.weft.tests", Set.of(API)),
             Map.entry("dev.weft.cli", Set.of(API, COLLECTIVES)),
-            Map.entry("dev.weft.benchmarks", Set.of(API, COLLECTIVES)),
             Map.entry("dev.weft.examples", Set.of(API, COLLECTIVES)));
 
     /** It has no code, and only gathers the others for users. */

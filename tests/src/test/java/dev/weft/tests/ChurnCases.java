@@ -139,7 +139,7 @@ abstract class ChurnCases extends FaultCases {
         // By default a collection may leave dead objects in place, which would count as live.
         Child server = children.actor(subject, "-Xmx32m", "-XX:MaxDirectMemorySize=2m", "-XX:MarkSweepDeadRatio=0");
         Address address = Actor.addressOf(rig, server);
-        serve(server, address, 200);
+        serve(server, address, 1100); // Enough to fill the caches that have a fixed size, such as udp's of addresses.
         Census before = settledCensus(server, address);
         long ownFiles = Census.countSharedFiles();
         IntStream.range(0, 10).forEach(batch -> serve(server, address, CLIENTS / 10));

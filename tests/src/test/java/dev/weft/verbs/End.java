@@ -1,5 +1,6 @@
 package dev.weft.verbs;
 
+import java.util.concurrent.locks.LockSupport;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.Completion;
@@ -22,6 +23,8 @@ import java.util.function.BooleanSupplier;
 
 /** A fabric with one endpoint, and the completions that it has read, by context. */
 final class End implements CompletionHandler, AutoCloseable {
+    private static final long REST_NS = 1_000_000;
+
     record Result(Operation operation, Status status, int length, Long data, long value, String cause) {}
 
     record Pair(End a, End b) implements AutoCloseable {
@@ -103,14 +106,15 @@ final class End implements CompletionHandler, AutoCloseable {
         return type.cast(event[0]);
     }
 
-    private void until(BooleanSupplier condition, String what) {
+    /** It rests between looks, since what it waits for may need the machine's only processor. */
+private void until(BooleanSupplier condition, String what) {
         long startNs = System.nanoTime();
         while (!condition.getAsBoolean()) {
             assertThat(System.nanoTime() - startNs).as("waiting for " + what).isLessThan(Guest.PATIENCE.toNanos());
             completions.poll(this);
             if (other != null && !other.closed) {
-                other.completions.poll(other);
-            }
+                other.completions.poll(other); }
+LockSupport.parkNanos(REST_NS);
         }
     }
 

@@ -67,8 +67,8 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
                 bytesSent += op.length;
                 abort(op, Status.OK, null);
             } catch (IOException e) {
-                FabricException cause = new FabricException("cannot send to " + to + ": " + Session.describe(e), e);
-                abort(op, Status.UNREACHABLE, op.options.has(Options.INJECT) ? null : cause);
+                FabricException cause = new FabricException("cannot send to " + to + ": " + Reasons.of(e), e);
+                abort(op, Status.UNREACHABLE, op.ownCause(cause));
             }
         }
         return worked;
@@ -132,7 +132,7 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
             try {
                 port.join(resolved);
             } catch (IOException e) {
-                throw new FabricException("cannot join " + group + ": " + Session.describe(e), e);
+                throw new FabricException("cannot join " + group + ": " + Reasons.of(e), e);
             }
             return core.peerAt(resolved);
         });
@@ -145,7 +145,7 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
             try {
                 port.leave(core.own(group).address());
             } catch (IOException e) {
-                throw new FabricException("cannot leave " + group + ": " + Session.describe(e), e);
+                throw new FabricException("cannot leave " + group + ": " + Reasons.of(e), e);
             }
         });
     }

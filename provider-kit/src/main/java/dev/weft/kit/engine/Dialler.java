@@ -102,9 +102,9 @@ final class Dialler implements Dialling.Owner {
         // A MSG listener's application may have seen the request, and must not see it twice.
         boolean asked = core.surroundings.type() == EndpointType.MSG && mayBeAccepted(false);
         if (cause instanceof IOException && !(cause instanceof ProtocolException) && !asked) {
-            retry(Session.describe(cause));
+            retry(Reasons.of(cause));
         } else {
-            session.unreachable(Session.describe(cause), cause);
+            session.unreachable(Reasons.of(cause), cause);
         }
     }
 

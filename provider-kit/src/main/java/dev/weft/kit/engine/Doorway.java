@@ -118,7 +118,7 @@ final class Doorway implements Answering.Owner {
         settle(request);
         // Links that break or babble are routine. A peer that was understood and turned away needs its administrator,
         // but only once: libfabric redials hundreds of times a second.
-        String reason = Session.describe(cause);
+        String reason = Reasons.of(cause);
         boolean news = !(cause instanceof IOException) && isNews(reason);
         FlightEvents.refused(listener.address(), request.sourceIp().orElse(""), reason);
         services.log.log(

@@ -39,7 +39,7 @@ record Ending(
     }
 
     static Ending failed(RemotePeer peer, Throwable reason) {
-        FabricException cause = new FabricException("peer " + peer + " failed: " + Session.describe(reason), reason);
+        FabricException cause = new FabricException("peer " + peer + " failed: " + Reasons.of(reason), reason);
         return new Ending(Status.PEER_FAILED, cause, new Event.PeerFailed(peer, cause));
     }
 

@@ -204,7 +204,7 @@ final class EndpointCore implements Member, Receives.Owner {
             session.submit(op);
         } else {
             Ending why = requireNonNull(disconnection);
-            services.operations.finish(op, why.status(), op.options.has(Options.INJECT) ? null : why.cause());
+            services.operations.finish(op, why.status(), op.ownCause(why.cause()));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.weft.kit.engine;
 
+import dev.weft.Protection;
 import dev.weft.Domain;
 import dev.weft.Fabric;
 import dev.weft.FabricException;
@@ -46,7 +47,7 @@ public final class EngineFabric implements Fabric {
         if (closed) {
             throw new IllegalStateException("the fabric is closed");
         }
-        Log log = Log.of(info.provider());
+        Log log = Log.of(info.provider()); Protection protection = info.protection(); // It may fail, so it comes before all that would need closing.
         EventLoop loop;
         try {
             loop = new EventLoop(info.hints().threading(), info.hints().progress());
@@ -58,7 +59,7 @@ public final class EngineFabric implements Fabric {
             services = loop.call(() -> {
                 Transport transport = transports.apply(loop);
                 return new Services(
-                        info, log, loop, transport, transport.sharedFiles() == null ? localRoute(loop) : null);
+                        info, protection, log, loop, transport, transport.sharedFiles() == null ? localRoute(loop) : null);
             });
         } catch (RuntimeException e) {
             loop.run(loop::close);
@@ -95,7 +96,9 @@ public final class EngineFabric implements Fabric {
         return null;
     }
 
-    synchronized void forget(EngineDomain domain) {
+    @Override public String toString() { return info.provider().name() + " fabric " + info.offer().device().fabric(); }
+
+synchronized void forget(EngineDomain domain) {
         domains.remove(domain);
     }
 

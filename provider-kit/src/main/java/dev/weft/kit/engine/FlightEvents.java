@@ -1,5 +1,6 @@
 package dev.weft.kit.engine;
 
+import org.jspecify.annotations.Nullable;
 import dev.weft.Address;
 import dev.weft.Statistics.Traffic;
 import dev.weft.kit.setup.Connection;
@@ -17,22 +18,23 @@ import jdk.jfr.StackTrace;
 final class FlightEvents {
     private FlightEvents() {}
 
-    static void connected(RemotePeer peer, Connection connection) {
+    /** A raw endpoint has no connection of the engine's. */
+static void connected(RemotePeer peer, @Nullable Connection connection) {
         if (FlightRecorder.isInitialized()) {
             Connected event = new Connected();
-            event.route = connection.route();
-            event.libfabric = connection.codec() != WeftCodec.INSTANCE;
+            event.route = connection == null ? peer.core.services.scheme : connection.route();
+            event.libfabric = connection != null && connection.codec() != WeftCodec.INSTANCE;
             event.sharedKey = peer.core.services.protection.key() != null;
-            event.tls = connection.certified() != null;
+            event.tls = connection != null && connection.certified() != null;
             event.commit(peer.core.address, peer.toString());
         }
     }
 
-    static void ended(RemotePeer peer, Ending why, boolean orderly, Traffic traffic) {
+    static void ended(RemotePeer peer, Ending why, Traffic traffic) {
         if (FlightRecorder.isInitialized()) {
-            Ended event = orderly ? new Disconnected() : new PeerFailed();
+            Ended event = why.isOrderly() ? new Disconnected() : new PeerFailed();
             event.status = why.status().name();
-            event.reason = Session.describe(why.cause());
+            event.reason = Reasons.of(why.cause());
             event.bytesSent = traffic.bytesSent();
             event.bytesReceived = traffic.bytesReceived();
             event.commit(peer.core.address, peer.toString());

@@ -39,9 +39,8 @@ final class Meter {
         RemotePeer peer = session.peer;
         ofEndedSessions = ofEndedSessions.plus(traffic);
         peer.pastTraffic = peer.pastTraffic.plus(traffic);
-        boolean orderly = why.isOrderly();
-        peer.pastState = orderly ? State.CLOSED : State.FAILED;
-        FlightEvents.ended(peer, why, orderly, traffic);
+        peer.pastState = why.isOrderly() ? State.CLOSED : State.FAILED;
+        FlightEvents.ended(peer, why, traffic);
     }
 
     Statistics read(Collection<? extends Peer> inserted) {

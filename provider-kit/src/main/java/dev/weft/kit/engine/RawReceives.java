@@ -79,7 +79,7 @@ final class RawReceives implements Op.Holder {
             receive.detail().started = to.expect(view.of(receive));
         } catch (IOException e) {
             Chain.remove(receive);
-            operations.finish(receive, Status.UNSUPPORTED, new FabricException(Session.describe(e), e));
+            operations.finish(receive, Status.UNSUPPORTED, new FabricException(Reasons.of(e), e));
         }
     }
 

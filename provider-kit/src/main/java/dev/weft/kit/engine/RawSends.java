@@ -54,8 +54,8 @@ final class RawSends implements Op.Holder {
                 messages += op.operation == Operation.SEND ? 1 : 0;
                 bytesOut += op.operation == Operation.READ ? 0 : op.length;
             } catch (IOException e) {
-                FabricException cause = new FabricException(Session.describe(e), e);
-                finish(op, Status.UNSUPPORTED, op.options.has(Options.INJECT) ? null : cause);
+                FabricException cause = new FabricException(Reasons.of(e), e);
+                finish(op, Status.UNSUPPORTED, op.ownCause(cause));
             }
             worked = true;
         }

@@ -76,7 +76,7 @@ final class RawSession extends Source implements RawConnection.Owner {
     void submit(Op op) {
         if (ending != null) {
             core.services.operations.finish(
-                    op, ending.status(), op.options.has(Options.INJECT) ? null : ending.cause());
+                    op, ending.status(), op.ownCause(ending.cause()));
             return;
         }
         sends.add(op);
@@ -124,7 +124,7 @@ final class RawSession extends Source implements RawConnection.Owner {
         deadline.stop();
         isConnected = true;
         peer.setRoute(core.services.scheme);
-        core.connected(data);
+        FlightEvents.connected(peer, null); core.connected(data);
         ready();
     }
 
@@ -231,7 +231,7 @@ final class RawSession extends Source implements RawConnection.Owner {
         deadline.stop();
         loop.retire(this);
         connection.close();
-        peer.setRoute(null);
+        peer.setRoute(null); FlightEvents.ended(peer, why, describe().traffic());
         sends.end(why);
         receives.end(why);
         Event event = why.event();

@@ -39,13 +39,13 @@ final class Services {
     private long peersNumbered;
 
     Services(
-            Info info, Log log, EventLoop loop, Transport transport, Surroundings.@Nullable NamedTransport localRoute) {
+            Info info, Protection protection, Log log, EventLoop loop, Transport transport, Surroundings.@Nullable NamedTransport localRoute) {
         this.info = info;
         this.log = log;
         this.loop = loop;
         this.transport = transport;
         raw = transport.raw();
-        protection = info.protection();
+        this.protection = protection;
         this.localRoute = protection.tls() == null ? localRoute : null; // A TLS link stays where it is.
         scheme = info.provider().name();
     }
@@ -100,7 +100,7 @@ final class Services {
         } catch (IOException e) {
             throw new FabricException(
                     "cannot listen on " + (address == null ? "a " + scheme + " address" : address) + ": "
-                            + Session.describe(e),
+                            + Reasons.of(e),
                     e);
         }
     }

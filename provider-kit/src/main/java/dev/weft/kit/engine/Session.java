@@ -358,10 +358,7 @@ final class Session extends Source {
         end(Ending.unreachable(peer, reason, underlying));
     }
 
-    static String describe(Throwable reason) {
-        boolean selfExplaining = reason instanceof IOException || reason instanceof FabricException;
-        return selfExplaining && reason.getMessage() != null ? reason.getMessage() : reason.toString();
-    }
+    
 
     /** Every session ends here, once. */
     void end(Ending reason) {

@@ -25,9 +25,8 @@ final class BusySources {
         }
     }
 
-    /** Whether only the selector can tell where the next work is. */
-    boolean needSelector() {
-        return count == 0 || kernelCount > 1;
+    /** Whether only the selector can tell where the next work is. A caller with results need not hear of quiet peers at once. */
+boolean needSelector(boolean callerHasResults) { return kernelCount > 1 || (count == 0 && !callerHasResults);
     }
 
     boolean areAllInMemory() {

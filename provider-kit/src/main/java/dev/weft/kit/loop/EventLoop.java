@@ -167,8 +167,7 @@ public final class EventLoop implements Reactor {
      * caller who has been away hears of quiet peers and of timers at once.
      */
     public void progress() {
-        callerPasses++;
-        boolean worked = serveSources();
+        callerPasses++; boolean worked = serveSources(false);
         runDeferred();
         if (!worked && !closed) {
             lookFurther();
@@ -183,9 +182,7 @@ public final class EventLoop implements Reactor {
                     return;
                 }
             }
-            keepTime();
-        }
-        if (passWanted) {
+            keepTime(busy.needSelector(false)); } if (passWanted) {
             runPass();
         }
     }
@@ -198,25 +195,21 @@ public final class EventLoop implements Reactor {
 
     /** For a caller that has results to read already: skips the pass if one has just run, and nothing has asked for one. */
     public void progressUnlessRecent() {
-        if (passWanted || (--passesUntilClock & MAX_SKIPPED_PASSES) == 0 || passesUntilClock <= 0) {
-            progressBriefly();
+        if (passWanted || (--passesUntilClock & MAX_SKIPPED_PASSES) == 0 || passesUntilClock <= 0) { callerPasses++; serveSources(true); runDeferred();
         }
     }
 
-    private boolean runPass() {
-        boolean worked = serveSources();
+    private boolean runPass() { boolean worked = serveSources(false);
         return runDeferred() || worked;
     }
 
-    private boolean serveSources() {
+    private boolean serveSources(boolean callerHasResults) {
         if (closed) {
             return false;
         }
         pass++;
         passWanted = false;
-        if (--passesUntilClock <= 0 || busy.needSelector()) {
-            keepTime();
-        }
+        boolean selects = busy.needSelector(callerHasResults); if (--passesUntilClock <= 0 || selects) { keepTime(selects); }
         return busy.service();
     }
 
@@ -230,13 +223,13 @@ public final class EventLoop implements Reactor {
     }
 
     // Reading the clock costs as much as a message, so a caller that spins reads it only now and then.
-    private void keepTime() {
+    private void keepTime(boolean selects) {
         long nowNs = System.nanoTime();
         passesPerClock = nowNs - clockNs < QUICK_PASSES_NS ? Math.min(passesPerClock * 2, MAX_PASSES_PER_CLOCK) : 1;
         passesUntilClock = passesPerClock;
         clockNs = nowNs;
         clockedPass = pass;
-        if (!sleeping && (busy.needSelector() || channels.holdsClosed() || nowNs - selectedNs >= SELECT_INTERVAL_NS)) {
+        if (!sleeping && (selects || channels.holdsClosed() || nowNs - selectedNs >= SELECT_INTERVAL_NS)) {
             selectedNs = nowNs;
             channels.poll();
         }

@@ -253,14 +253,15 @@ public final class Connection {
         }
     }
 
-    /** Ends at once, and tells the peer. Bytes that it has not acknowledged may be lost. */
+    /** Ends at once, and tells the peer. Bytes that it has not acknowledged may be lost, and none can be read after it. */
     public void close(long nowNs) {
         if (end == null) {
             if (halves != null) {
                 outgoing().sendClose(nowNs);
             }
-            finish(new EOFException("the connection was closed at this end"));
-        }
+            finish(new EOFException("the connection was closed at this end")); }
+if (halves != null) { // Spare operation records can refer to a closed link for long.
+incoming().free(); outgoing().free(); }
     }
 
     private void finish(IOException reason) {

@@ -138,7 +138,9 @@ final class Incoming {
         return at;
     }
 
-    void trim() {
+    void free() { stream.free(); }
+
+void trim() {
         stream.trim();
     }
 }

@@ -251,7 +251,9 @@ final class Outgoing {
         }
     }
 
-    void trim() {
+    void free() { stream.free(); }
+
+void trim() {
         stream.trim();
     }
 }

@@ -27,7 +27,8 @@ final class Libc {
     private Libc() {}
 
     static int sendmmsg(int fd, long messages, int count, int flags, Errno errno) {
-        return errno.call(SENDMMSG, fd, messages, count, flags);
+        // Keeping errno allocates until the call is fully compiled. A call that failed sent nothing, so it can be repeated.
+int sent = SENDMMSG.call(fd, messages, count, flags, 0, 0); return sent >= 0 ? sent : errno.call(SENDMMSG, fd, messages, count, flags);
     }
 
     static int recvmmsg(int fd, long messages, int count, int flags) {
