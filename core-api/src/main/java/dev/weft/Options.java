@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Options {
     private static final List<String> NAMES =
-            List.of("DATA", "INJECT", "QUIET", "TRANSMIT_COMPLETE", "DELIVERY_COMPLETE", "FENCE");
+            List.of("DATA", "INJECT", "QUIET", "TRANSMIT_COMPLETE", "DELIVERY_COMPLETE", "FENCE", "MORE");
     private static final Options[] UNTRIGGERED = IntStream.range(0, 1 << NAMES.size())
             .mapToObj(bits -> new Options(bits, null, 0))
             .toArray(Options[]::new);
@@ -42,6 +42,12 @@ public final class Options {
 
     /** Holds this and later operations toward the peer back until all earlier ones toward it have ended. */
     public static final Options FENCE = UNTRIGGERED[32];
+
+    /**
+     * Says that more operations toward the peer follow before the next poll, wait or flush. The first of a burst then leaves
+     * with the rest, rather than at once in a write of its own.
+     */
+    public static final Options MORE = UNTRIGGERED[64];
 
     private final int bits;
     private final @Nullable Counter trigger;

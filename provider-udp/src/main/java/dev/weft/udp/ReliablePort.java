@@ -105,6 +105,11 @@ final class ReliablePort implements Listener, PacketSocket.Receiver {
         links.remove(link);
     }
 
+    /** A link that is polled on every pass reads the socket for all. */
+    void watchInput(boolean wanted) {
+        watch.interest(wanted ? SelectionKey.OP_READ : 0);
+    }
+
     private void serve() {
         read();
         announce();

@@ -180,7 +180,13 @@ final class UdpLink implements Link {
     /** The socket is read for the other links' sake in any case, and the window holds the peer back. */
     @Override
     public boolean arm(boolean wantInput) {
+        port.watchInput(true);
         return true;
+    }
+
+    @Override
+    public void disarm() {
+        port.watchInput(false);
     }
 
     @Override
@@ -204,5 +210,6 @@ final class UdpLink implements Link {
         connection.close(port.nowNs());
         timer.cancel();
         port.forget(this);
+        port.watchInput(true);
     }
 }

@@ -1,8 +1,10 @@
 package dev.weft.cli.bench;
 
+import dev.weft.Options;
 import dev.weft.RemoteRegion;
 import dev.weft.cli.Conversation;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 
 /** The tests of messages. The loops of latency and stream are those of {@code benchmarks/c/ofi_peer.c}, call for call. */
 final class MessageWorkloads {
@@ -50,6 +52,7 @@ final class MessageWorkloads {
         private static final int MAX_FULL_WINDOW_SIZE = 4 << 20;
 
         final int window = checked || size > MAX_FULL_WINDOW_SIZE ? slotsPerWindow(size) : WINDOW;
+        private final boolean gathers = !talk.peer().route().equals(Optional.of("shm"));
         private final ByteBuffer landing = buffers.allocate(slot(window - 1) + size);
         private final ByteBuffer view = landing.duplicate();
 
@@ -58,7 +61,15 @@ final class MessageWorkloads {
         }
 
         final void sendWindow() {
-            for (int i = 0; i < window; i++) {
+            if (gathers) {
+                talk.send(
+                        payloads.source(),
+                        nextOffset(),
+                        size,
+                        TAG,
+                        talk.optionsFor(size).and(Options.MORE));
+            }
+            for (int i = gathers ? 1 : 0; i < window; i++) {
                 talk.send(payloads.source(), nextOffset(), size, TAG);
             }
         }

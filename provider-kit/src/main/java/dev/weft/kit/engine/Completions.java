@@ -59,7 +59,7 @@ final class Completions implements CompletionQueue, Child {
             } else {
                 loop.progressUnlessRecent();
             }
-            return deliver(handler, limit);
+            return size == 0 ? 0 : deliver(handler, limit);
         } finally {
             loop.unlock();
         }
@@ -74,7 +74,7 @@ final class Completions implements CompletionQueue, Child {
             loop.await(hasNews, wakeups.answered() + room.appearances(), room.collect() ? Duration.ZERO : timeout);
             wakeups.answer();
             room.collect();
-            return deliver(handler, Integer.MAX_VALUE);
+            return size == 0 ? 0 : deliver(handler, Integer.MAX_VALUE);
         } finally {
             loop.unlock();
         }
@@ -91,6 +91,7 @@ final class Completions implements CompletionQueue, Child {
     }
 
     // Only what is ready now: a handler that posts could otherwise keep the call from ever returning.
+// Empty polls stay out of it, since the JIT inlines nothing at a call that few of a method's runs reach.
     private int deliver(CompletionHandler handler, int limit) {
         int ready = Math.min(limit, size);
         int count = 0;

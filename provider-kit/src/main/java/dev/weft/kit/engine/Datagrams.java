@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weft.Address;
 import dev.weft.FabricException;
 import dev.weft.Multicast;
-import dev.weft.Options;
 import dev.weft.Peer;
 import dev.weft.Statistics;
 import dev.weft.Status;

@@ -9,7 +9,6 @@ import dev.weft.EndpointOptions;
 import dev.weft.EndpointType;
 import dev.weft.Event;
 import dev.weft.Operation;
-import dev.weft.Options;
 import dev.weft.Peer;
 import dev.weft.Progress;
 import dev.weft.Settings;

@@ -253,9 +253,14 @@ final class EngineDomain implements Domain {
         loop.run(() -> services.close(member -> true));
     }
 
-    @Override public String toString() { return services.scheme + " domain " + services.info.offer().device().domain(); }
+    @Override
+    public String toString() {
+        return services.scheme + " domain " + services.info.offer().device().domain();
+    }
 
-@Override public void close() { loop.lock();
+    @Override
+    public void close() {
+        loop.lock();
         try {
             closed = true;
             services.close(member -> true);

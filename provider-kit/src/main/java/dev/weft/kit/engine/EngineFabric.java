@@ -1,12 +1,12 @@
 package dev.weft.kit.engine;
 
-import dev.weft.Protection;
 import dev.weft.Domain;
 import dev.weft.Fabric;
 import dev.weft.FabricException;
 import dev.weft.Info;
 import dev.weft.Log;
 import dev.weft.Progress;
+import dev.weft.Protection;
 import dev.weft.Settings;
 import dev.weft.kit.link.LocalRoute;
 import dev.weft.kit.link.Reactor;
@@ -47,7 +47,8 @@ public final class EngineFabric implements Fabric {
         if (closed) {
             throw new IllegalStateException("the fabric is closed");
         }
-        Log log = Log.of(info.provider()); Protection protection = info.protection(); // It may fail, so it comes before all that would need closing.
+        Log log = Log.of(info.provider());
+        Protection protection = info.protection(); // It may fail, so it comes before all that would need closing.
         EventLoop loop;
         try {
             loop = new EventLoop(info.hints().threading(), info.hints().progress());
@@ -59,7 +60,12 @@ public final class EngineFabric implements Fabric {
             services = loop.call(() -> {
                 Transport transport = transports.apply(loop);
                 return new Services(
-                        info, protection, log, loop, transport, transport.sharedFiles() == null ? localRoute(loop) : null);
+                        info,
+                        protection,
+                        log,
+                        loop,
+                        transport,
+                        transport.sharedFiles() == null ? localRoute(loop) : null);
             });
         } catch (RuntimeException e) {
             loop.run(loop::close);
@@ -96,9 +102,12 @@ public final class EngineFabric implements Fabric {
         return null;
     }
 
-    @Override public String toString() { return info.provider().name() + " fabric " + info.offer().device().fabric(); }
+    @Override
+    public String toString() {
+        return info.provider().name() + " fabric " + info.offer().device().fabric();
+    }
 
-synchronized void forget(EngineDomain domain) {
+    synchronized void forget(EngineDomain domain) {
         domains.remove(domain);
     }
 

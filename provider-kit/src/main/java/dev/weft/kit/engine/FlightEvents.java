@@ -1,6 +1,5 @@
 package dev.weft.kit.engine;
 
-import org.jspecify.annotations.Nullable;
 import dev.weft.Address;
 import dev.weft.Statistics.Traffic;
 import dev.weft.kit.setup.Connection;
@@ -13,13 +12,14 @@ import jdk.jfr.FlightRecorder;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
+import org.jspecify.annotations.Nullable;
 
 /** The events for the JDK's Flight Recorder. Their classes are not loaded until a recording has been started. */
 final class FlightEvents {
     private FlightEvents() {}
 
     /** A raw endpoint has no connection of the engine's. */
-static void connected(RemotePeer peer, @Nullable Connection connection) {
+    static void connected(RemotePeer peer, @Nullable Connection connection) {
         if (FlightRecorder.isInitialized()) {
             Connected event = new Connected();
             event.route = connection == null ? peer.core.services.scheme : connection.route();

@@ -264,9 +264,12 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
     }
 
     /** The cause for a failure that concerns this operation alone. An inject gets none, and so an event of its own. */
-@Nullable FabricException ownCause(FabricException cause) { return options.has(Options.INJECT) ? null : cause; }
+    @Nullable
+    FabricException ownCause(FabricException cause) {
+        return options.has(Options.INJECT) ? null : cause;
+    }
 
-Status receivedStatus() {
+    Status receivedStatus() {
         return messageLength > length ? Status.TRUNCATED : Status.OK;
     }
 

@@ -2,7 +2,6 @@ package dev.weft.kit.engine;
 
 import dev.weft.Event;
 import dev.weft.FabricException;
-import dev.weft.Options;
 import dev.weft.Statistics;
 import dev.weft.Status;
 import dev.weft.kit.link.RawConnection;
@@ -75,8 +74,7 @@ final class RawSession extends Source implements RawConnection.Owner {
 
     void submit(Op op) {
         if (ending != null) {
-            core.services.operations.finish(
-                    op, ending.status(), op.ownCause(ending.cause()));
+            core.services.operations.finish(op, ending.status(), op.ownCause(ending.cause()));
             return;
         }
         sends.add(op);
@@ -124,7 +122,8 @@ final class RawSession extends Source implements RawConnection.Owner {
         deadline.stop();
         isConnected = true;
         peer.setRoute(core.services.scheme);
-        FlightEvents.connected(peer, null); core.connected(data);
+        FlightEvents.connected(peer, null);
+        core.connected(data);
         ready();
     }
 
@@ -231,7 +230,8 @@ final class RawSession extends Source implements RawConnection.Owner {
         deadline.stop();
         loop.retire(this);
         connection.close();
-        peer.setRoute(null); FlightEvents.ended(peer, why, describe().traffic());
+        peer.setRoute(null);
+        FlightEvents.ended(peer, why, describe().traffic());
         sends.end(why);
         receives.end(why);
         Event event = why.event();

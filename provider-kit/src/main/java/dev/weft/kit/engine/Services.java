@@ -39,7 +39,12 @@ final class Services {
     private long peersNumbered;
 
     Services(
-            Info info, Protection protection, Log log, EventLoop loop, Transport transport, Surroundings.@Nullable NamedTransport localRoute) {
+            Info info,
+            Protection protection,
+            Log log,
+            EventLoop loop,
+            Transport transport,
+            Surroundings.@Nullable NamedTransport localRoute) {
         this.info = info;
         this.log = log;
         this.loop = loop;

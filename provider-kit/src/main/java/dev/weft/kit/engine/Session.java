@@ -194,6 +194,11 @@ final class Session extends Source {
         }
     }
 
+    /** Treats the link as busy until the next pass. */
+    void expectMore() {
+        flushedInPass = loop.pass();
+    }
+
     // The first write after a pass leaves at once. Those that follow it are gathered until the next.
     private void flushOrGather() {
         if (gathers && flushedInPass == loop.pass()) {
@@ -223,17 +228,7 @@ final class Session extends Source {
         Inbound in = requireNonNull(inbound);
         try {
             boolean worked = outputDue && write();
-            if (in.poll()) {
-                heard = true;
-                requireNonNull(loan).topUpIfLow();
-                if (outputDue) {
-                    write();
-                }
-                if (in.heardGoodbye()) {
-                    end(Ending.peerClosed(peer));
-                }
-                return true;
-            }
+            if (in.poll()) { afterInput(in); return true; }
             return worked;
         } catch (IOException | RuntimeException | InternalError | OutOfMemoryError e) {
             broke(e); // InternalError is how the JVM reports a mapped file that has shrunk.
@@ -241,7 +236,9 @@ final class Session extends Source {
         return true;
     }
 
-    private void broke(Throwable reason) {
+    private void afterInput(Inbound in) throws ProtocolException { heard = true; requireNonNull(loan).topUpIfLow(); if (outputDue) { write(); } if (in.heardGoodbye()) { end(Ending.peerClosed(peer)); } }
+
+private void broke(Throwable reason) {
         Connection lost = requireNonNull(connection);
         if (reason instanceof EOFException
                 && !lost.codec().traits().goodbye()
@@ -268,6 +265,11 @@ final class Session extends Source {
     @Override
     protected boolean arm() {
         return link().arm(!isStalled());
+    }
+
+    @Override
+    protected void disarm() {
+        link().disarm();
     }
 
     /** Whether the link is not being read, because its next frame has no room. */
@@ -357,8 +359,6 @@ final class Session extends Source {
     void unreachable(String reason, @Nullable Throwable underlying) {
         end(Ending.unreachable(peer, reason, underlying));
     }
-
-    
 
     /** Every session ends here, once. */
     void end(Ending reason) {

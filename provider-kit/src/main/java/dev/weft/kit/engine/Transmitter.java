@@ -77,7 +77,7 @@ final class Transmitter {
         loop.lock();
         try {
             core.checkOpen();
-            Session session = to.session;
+            Session session = sessionOf(to, options);
             if (session == null
                     || options.has(NEEDS_RECORD)
                     || options.trigger() != null
@@ -90,6 +90,14 @@ final class Transmitter {
         } finally {
             loop.unlock();
         }
+    }
+
+    private static @Nullable Session sessionOf(RemotePeer to, Options options) {
+        Session session = to.session;
+        if (session != null && options.has(Options.MORE)) {
+            session.expectMore();
+        }
+        return session;
     }
 
     private boolean injectNow(RemotePeer to, ByteBuffer buffer, int offset, int length, int flags, long tag) {
@@ -229,7 +237,7 @@ final class Transmitter {
         if (trigger != null) {
             core.services.own(trigger, EngineCounter.class, "counter");
         }
-        Session session = to.session;
+        Session session = sessionOf(to, options);
         if (!sends.hasRoom()
                 || (trigger == null && session != null && Requests.needsCredit(kind, flags) && !session.hasCredit())) {
             sends.refuse();

@@ -77,9 +77,13 @@ public interface Link extends AutoCloseable {
      */
     boolean arm(boolean wantInput);
 
+    /** Tells that the link is polled on every pass until it is armed again, so that the kernel need not report its input. */
+    default void disarm() {}
+
     /**
      * Whether a poll only reads memory. Such a link is polled for as long as it is busy, and armed when it goes quiet.
-     * Any other must run its callback whether armed or not, unless it was last armed without {@code wantInput}.
+     * Any other must run its callback whether armed or not, unless it was last armed without {@code wantInput} or
+     * {@link #disarm disarmed}.
      */
     default boolean pollsMemory() {
         return false;

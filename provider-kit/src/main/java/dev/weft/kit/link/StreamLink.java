@@ -247,6 +247,11 @@ final class StreamLink implements Link, Link.BulkPath {
         return true;
     }
 
+    @Override
+    public void disarm() {
+        arm(false);
+    }
+
     private void updateInterest() {
         watch.interest((wantsInput ? SelectionKey.OP_READ : 0) | (wantsRoom ? SelectionKey.OP_WRITE : 0));
     }

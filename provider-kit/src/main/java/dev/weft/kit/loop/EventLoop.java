@@ -167,7 +167,8 @@ public final class EventLoop implements Reactor {
      * caller who has been away hears of quiet peers and of timers at once.
      */
     public void progress() {
-        callerPasses++; boolean worked = serveSources(false);
+        callerPasses++;
+        boolean worked = serveSources(false);
         runDeferred();
         if (!worked && !closed) {
             lookFurther();
@@ -182,7 +183,9 @@ public final class EventLoop implements Reactor {
                     return;
                 }
             }
-            keepTime(busy.needSelector(false)); } if (passWanted) {
+            keepTime(busy.needSelector(false));
+        }
+        if (passWanted) {
             runPass();
         }
     }
@@ -195,11 +198,15 @@ public final class EventLoop implements Reactor {
 
     /** For a caller that has results to read already: skips the pass if one has just run, and nothing has asked for one. */
     public void progressUnlessRecent() {
-        if (passWanted || (--passesUntilClock & MAX_SKIPPED_PASSES) == 0 || passesUntilClock <= 0) { callerPasses++; serveSources(true); runDeferred();
+        if (passWanted || (--passesUntilClock & MAX_SKIPPED_PASSES) == 0 || passesUntilClock <= 0) {
+            callerPasses++;
+            serveSources(true);
+            runDeferred();
         }
     }
 
-    private boolean runPass() { boolean worked = serveSources(false);
+    private boolean runPass() {
+        boolean worked = serveSources(false);
         return runDeferred() || worked;
     }
 
@@ -209,7 +216,10 @@ public final class EventLoop implements Reactor {
         }
         pass++;
         passWanted = false;
-        boolean selects = busy.needSelector(callerHasResults); if (--passesUntilClock <= 0 || selects) { keepTime(selects); }
+        boolean selects = busy.needSelector(callerHasResults);
+        if (--passesUntilClock <= 0 || selects) {
+            keepTime(selects);
+        }
         return busy.service();
     }
 

@@ -13,4 +13,7 @@ public abstract class Source {
 
     /** Arranges for a signal when there is work again. Returns false if there is some already. */
     protected abstract boolean arm();
+
+    /** Lets the source stop asking for signals until it is armed, since it is served on every pass. */
+    protected void disarm() {}
 }

@@ -230,6 +230,11 @@ public final class TlsLink implements Link {
     }
 
     @Override
+    public void disarm() {
+        carrier.disarm();
+    }
+
+    @Override
     public boolean arm(boolean wantInput) {
         return carrier.arm(wantInput);
     }

@@ -259,9 +259,12 @@ public final class Connection {
             if (halves != null) {
                 outgoing().sendClose(nowNs);
             }
-            finish(new EOFException("the connection was closed at this end")); }
-if (halves != null) { // Spare operation records can refer to a closed link for long.
-incoming().free(); outgoing().free(); }
+            finish(new EOFException("the connection was closed at this end"));
+        }
+        if (halves != null) { // Spare operation records can refer to a closed link for long.
+            incoming().free();
+            outgoing().free();
+        }
     }
 
     private void finish(IOException reason) {

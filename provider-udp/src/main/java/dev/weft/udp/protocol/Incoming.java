@@ -138,9 +138,11 @@ final class Incoming {
         return at;
     }
 
-    void free() { stream.free(); }
+    void free() {
+        stream.free();
+    }
 
-void trim() {
+    void trim() {
         stream.trim();
     }
 }

@@ -251,9 +251,11 @@ final class Outgoing {
         }
     }
 
-    void free() { stream.free(); }
+    void free() {
+        stream.free();
+    }
 
-void trim() {
+    void trim() {
         stream.trim();
     }
 }

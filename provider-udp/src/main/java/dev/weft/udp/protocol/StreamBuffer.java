@@ -62,9 +62,11 @@ final class StreamBuffer {
     }
 
     /** Gives up the memory for good. */
-void free() { bytes = EMPTY; }
+    void free() {
+        bytes = EMPTY;
+    }
 
-/** Gives up the memory if nothing has passed since the last call. */
+    /** Gives up the memory if nothing has passed since the last call. */
     void trim() {
         if (start == end && end == endAtTrim) {
             bytes = EMPTY;

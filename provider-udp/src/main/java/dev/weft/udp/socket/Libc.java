@@ -20,6 +20,8 @@ final class Libc {
 
     private static final NativeFunction SENDMMSG = NativeFunction.inLibc("sendmmsg");
     private static final NativeFunction RECVMMSG = NativeFunction.inLibc("recvmmsg");
+    private static final NativeFunction SENDTO = NativeFunction.inLibc("sendto");
+    private static final NativeFunction RECVMSG = NativeFunction.inLibc("recvmsg");
     private static final NativeFunction GETSOCKNAME = NativeFunction.inLibc("getsockname");
     private static final NativeFunction GETSOCKOPT = NativeFunction.inLibc("getsockopt");
     private static final NativeFunction SETSOCKOPT = NativeFunction.inLibc("setsockopt");
@@ -27,8 +29,18 @@ final class Libc {
     private Libc() {}
 
     static int sendmmsg(int fd, long messages, int count, int flags, Errno errno) {
-        // Keeping errno allocates until the call is fully compiled. A call that failed sent nothing, so it can be repeated.
-int sent = SENDMMSG.call(fd, messages, count, flags, 0, 0); return sent >= 0 ? sent : errno.call(SENDMMSG, fd, messages, count, flags);
+        // Keeping errno allocates until the call is fully compiled. A call that failed sent nothing, so it can be
+        // repeated.
+        int sent = SENDMMSG.call(fd, messages, count, flags, 0, 0);
+        return sent >= 0 ? sent : errno.call(SENDMMSG, fd, messages, count, flags);
+    }
+
+    static int sendto(int fd, long data, int length, int flags, long name, int nameBytes) {
+        return SENDTO.call(fd, data, length, flags, name, nameBytes);
+    }
+
+    static int recvmsg(int fd, long message, int flags) {
+        return RECVMSG.call(fd, message, flags);
     }
 
     static int recvmmsg(int fd, long messages, int count, int flags) {

@@ -64,6 +64,10 @@ final class Messages {
         memory.put(parts(index) + NAME, name).putInt(index * HEADER_BYTES + MSG_NAMELEN, name.length);
     }
 
+    long nameAddress(int index) {
+        return address + parts(index) + NAME;
+    }
+
     void getName(int index, byte[] name) {
         memory.get(parts(index) + NAME, name);
     }
@@ -81,6 +85,10 @@ final class Messages {
     void prepareToReceive(int index) {
         memory.putInt(index * HEADER_BYTES + MSG_NAMELEN, NAME_BYTES)
                 .putLong(index * HEADER_BYTES + MSG_CONTROLLEN, CONTROL_BYTES);
+    }
+
+    void setReceivedBytes(int index, int bytes) {
+        memory.putInt(index * HEADER_BYTES + MSG_LEN, bytes);
     }
 
     int receivedBytes(int index) {
