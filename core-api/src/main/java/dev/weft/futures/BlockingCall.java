@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Waits for one operation. It polls briefly and then parks, so a virtual thread gives its carrier up. */
 final class BlockingCall {
-    /** About what it costs to hand the wait to the pump and be woken by it. */
-    private static final long POLL_NS = 20_000;
 
     private BlockingCall() {}
 
@@ -45,13 +43,9 @@ final class BlockingCall {
 
     /** Returns once the operation has ended, with whether its time ran out. An interrupt stays set. */
     private static boolean finish(Pump pump, Pending<?> pending, long timeoutNs) {
-        long startNs = System.nanoTime();
-        do {
-            pump.poll();
-            if (pending.outcome.isDone()) {
-                return false;
-            }
-        } while (System.nanoTime() - startNs < POLL_NS);
+        if (pump.pollBriefly(pending)) {
+            return false;
+        }
         pump.engage();
         try {
             if (await(pump, pending, timeoutNs)) {

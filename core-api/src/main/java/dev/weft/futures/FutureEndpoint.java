@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An operation uses its buffers from position to limit, and changes neither. They are Weft's until its future is done,
  * however that comes about. A failure in flight is an {@link OperationException}. Callbacks run on one thread of the
- * endpoint's, and hold up its other futures while they do.
+ * endpoint's, and hold up its other futures while they do. One that is added as its future ends, or later, may run on a
+ * caller's thread instead.
  *
  * <p>An operation that finds the endpoint full waits in a backlog. Receives keep their order, and so do the operations
  * toward each peer. With the backlog full too, the future fails and nothing is sent.

@@ -20,23 +20,23 @@ class GuardedFuture<T> extends CompletableFuture<T> {
 
     @Override
     public T get() throws InterruptedException, ExecutionException {
-        checkWaiter();
+        beforeWait();
         return super.get();
     }
 
     @Override
     public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
-        checkWaiter();
+        beforeWait();
         return super.get(timeout, unit);
     }
 
     @Override
     public T join() {
-        checkWaiter();
+        beforeWait();
         return super.join();
     }
 
-    private void checkWaiter() {
+    void beforeWait() {
         if (!isDone() && pump.isCurrentThread()) {
             throw new IllegalStateException("a callback cannot wait for a future of its own endpoint:"
                     + " use thenCompose, an ...Async method, or blocking()");

@@ -18,7 +18,7 @@ final class OperationFuture<T> extends GuardedFuture<T> {
         pending = new Pending<>(request);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // the callback only queues a task
+    @SuppressWarnings("FutureReturnValueIgnored") // the callback does not throw
     static <T> CompletableFuture<T> start(Pump pump, Request<T> request) {
         OperationFuture<T> future = new OperationFuture<>(pump, request);
         pump.engage();
@@ -28,8 +28,17 @@ final class OperationFuture<T> extends GuardedFuture<T> {
             pump.release();
             throw misuse;
         }
-        future.pending.outcome.whenComplete((value, failure) -> pump.execute(() -> future.deliver(value, failure)));
+        future.pending.outcome.whenComplete(future::ended);
         return future;
+    }
+
+    /** Only callbacks need the pump's thread. A failure always goes there, since it can come with the backlog locked. */
+    private void ended(@Nullable T value, @Nullable Throwable failure) {
+        if (failure == null && getNumberOfDependents() == 0) {
+            deliver(value, null);
+        } else {
+            pump.execute(() -> deliver(value, failure));
+        }
     }
 
     private void deliver(@Nullable T value, @Nullable Throwable failure) {
@@ -42,6 +51,15 @@ final class OperationFuture<T> extends GuardedFuture<T> {
             super.completeExceptionally(failure);
         }
         pump.release();
+    }
+
+    /** A quick operation then needs no other thread, which may be waiting for a core. */
+    @Override
+    void beforeWait() {
+        super.beforeWait();
+        if (!isDone()) {
+            pump.pollBriefly(pending);
+        }
     }
 
     @Override

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Pending<T> {
     final Request<T> request;
 
-    /** Completed once the buffers are free, on whichever thread learns of it. No user's code depends on it directly. */
+    /** Completed once the buffers are free, on whichever thread learns of it. No user's future depends on it directly. */
     final CompletableFuture<@Nullable T> outcome = new CompletableFuture<>();
 
     Pending(Request<T> request) {

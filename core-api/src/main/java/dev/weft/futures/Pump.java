@@ -21,6 +21,9 @@ final class Pump {
     /** How long an operation that is under way gets to end by itself, once its caller wants it stopped. */
     static final Duration GRACE = Duration.ofMillis(100);
 
+    /** About what it costs to hand a wait to the thread and be woken by it. */
+    private static final long POLL_NS = 20_000;
+
     private static final Duration LONG_WAIT = Duration.ofHours(1);
     private static final CompletionHandler HANDLER = done -> {
         if (done.context() instanceof Pending<?> pending) {
@@ -104,7 +107,7 @@ final class Pump {
         }
     }
 
-    /** Waits for completions or for room. It runs no callback. */
+    /** Waits for completions or for room. It leaves callbacks to {@link #execute}. */
     void await(Duration timeout) throws InterruptedException {
         try {
             completions.await(HANDLER, backlog.retry() ? Duration.ZERO : timeout);
@@ -113,13 +116,22 @@ final class Pump {
         }
     }
 
-    /** Reads the completions that are ready, on any thread. It runs no callback. */
+    /** Reads the completions that are ready, on any thread. It leaves callbacks to {@link #execute}. */
     void poll() {
         try {
             completions.poll(HANDLER);
         } catch (IllegalStateException closed) {
             finish();
         }
+    }
+
+    /** Polls for as long as a sleep would cost, and returns whether the operation has ended. */
+    boolean pollBriefly(Pending<?> pending) {
+        long startNs = System.nanoTime();
+        do {
+            poll();
+        } while (!pending.outcome.isDone() && System.nanoTime() - startNs < POLL_NS);
+        return pending.outcome.isDone();
     }
 
     /** Ends an operation that is under way. Only the end of its connection takes its buffer back. */

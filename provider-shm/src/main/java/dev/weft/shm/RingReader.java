@@ -42,11 +42,14 @@ final class RingReader {
     boolean poll(Link.Reader reader) throws IOException {
         if (!hasFrame()) {
             caughtUp = true;
-            return false; } return offerBatch(reader); }
+            return false;
+        }
+        return offerBatch(reader);
+    }
 
-// Apart from the empty polls, which would make its calls look too rare to inline.
-private boolean offerBatch(Link.Reader reader) throws IOException {
-// A frame that was waited for goes alone: looking behind it may cost a cache miss, and the writer gets a lead.
+    // Apart from the empty polls, which would make its calls look too rare to inline.
+    private boolean offerBatch(Link.Reader reader) throws IOException {
+        // A frame that was waited for goes alone: looking behind it may cost a cache miss, and the writer gets a lead.
         int left = caughtUp ? 1 : MAX_BATCH_FRAMES;
         caughtUp = false;
         int indexBefore = index;

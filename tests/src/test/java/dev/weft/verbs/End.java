@@ -1,6 +1,5 @@
 package dev.weft.verbs;
 
-import java.util.concurrent.locks.LockSupport;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.Completion;
@@ -19,6 +18,7 @@ import dev.weft.Peer;
 import dev.weft.Status;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** A fabric with one endpoint, and the completions that it has read, by context. */
@@ -107,14 +107,15 @@ final class End implements CompletionHandler, AutoCloseable {
     }
 
     /** It rests between looks, since what it waits for may need the machine's only processor. */
-private void until(BooleanSupplier condition, String what) {
+    private void until(BooleanSupplier condition, String what) {
         long startNs = System.nanoTime();
         while (!condition.getAsBoolean()) {
             assertThat(System.nanoTime() - startNs).as("waiting for " + what).isLessThan(Guest.PATIENCE.toNanos());
             completions.poll(this);
             if (other != null && !other.closed) {
-                other.completions.poll(other); }
-LockSupport.parkNanos(REST_NS);
+                other.completions.poll(other);
+            }
+            LockSupport.parkNanos(REST_NS);
         }
     }
 

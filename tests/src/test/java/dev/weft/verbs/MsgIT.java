@@ -1,10 +1,5 @@
 package dev.weft.verbs;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import java.io.IOException;
-import jdk.jfr.Recording;
-import jdk.jfr.consumer.RecordingFile;
 import static dev.weft.Access.REMOTE_READ;
 import static dev.weft.Access.REMOTE_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -26,10 +21,15 @@ import dev.weft.RegionOptions;
 import dev.weft.RemoteRegion;
 import dev.weft.Statistics;
 import dev.weft.Status;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What raw MSG endpoints do beyond the conformance kit's rules. */
 class MsgIT {
@@ -95,13 +95,21 @@ class MsgIT {
         }
     }
 
-    @Test void aConnectionAndItsEndAreFlightEvents(@TempDir Path folder) throws IOException {
-try (Recording recording = new Recording()) { recording.start(); End.Pair.connect(RXE).close(); recording.dump(folder.resolve("events")); }
-assertThat(RecordingFile.readAllEvents(folder.resolve("events"))).extracting(event -> event.getEventType().getName())
-.containsExactlyInAnyOrder("dev.weft.Connected", "dev.weft.Connected", "dev.weft.Disconnected", "dev.weft.Disconnected");
-}
+    @Test
+    void aConnectionAndItsEndAreFlightEvents(@TempDir Path folder) throws IOException {
+        try (Recording recording = new Recording()) {
+            recording.start();
+            End.Pair.connect(RXE).close();
+            recording.dump(folder.resolve("events"));
+        }
+        assertThat(RecordingFile.readAllEvents(folder.resolve("events")))
+                .extracting(event -> event.getEventType().getName())
+                .containsExactlyInAnyOrder(
+                        "dev.weft.Connected", "dev.weft.Connected", "dev.weft.Disconnected", "dev.weft.Disconnected");
+    }
 
-@Test void iwarpRefusesWhatItLacks() {
+    @Test
+    void iwarpRefusesWhatItLacks() {
         assertThat(SIW.offer().capabilities()).doesNotContain(Capability.ATOMIC);
         try (End.Pair pair = End.Pair.connect(SIW)) {
             End a = pair.a();

@@ -111,7 +111,7 @@ final class Conversations {
         }
 
         @Override
-        public void send(ByteBuffer buffer, int offset, int length, long tag) {
+        public void send(ByteBuffer buffer, int offset, int length, long tag, Options options) {
             ByteBuffer bytes = buffer.slice(offset, length);
             pending.add(tagged ? endpoint.send(peer(), bytes, tag) : endpoint.send(peer(), bytes));
         }
@@ -160,7 +160,7 @@ final class Conversations {
         }
 
         @Override
-        public void send(ByteBuffer buffer, int offset, int length, long tag) {
+        public void send(ByteBuffer buffer, int offset, int length, long tag, Options options) {
             try {
                 if (tagged) {
                     endpoint.send(peer(), buffer.slice(offset, length), tag);

@@ -6,7 +6,7 @@ import dev.weft.cli.Conversation;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 
-/** The tests of messages. The loops of latency and stream are those of {@code benchmarks/c/ofi_peer.c}, call for call. */
+/** The tests of messages. The loops of latency and stream are those of {@code benchmarks/c/ofi_peer.c}. */
 final class MessageWorkloads {
     private MessageWorkloads() {}
 

@@ -91,7 +91,7 @@ final class Completions implements CompletionQueue, Child {
     }
 
     // Only what is ready now: a handler that posts could otherwise keep the call from ever returning.
-// Empty polls stay out of it, since the JIT inlines nothing at a call that few of a method's runs reach.
+    // Empty polls stay out of it, since the JIT inlines nothing at a call that few of a method's runs reach.
     private int deliver(CompletionHandler handler, int limit) {
         int ready = Math.min(limit, size);
         int count = 0;

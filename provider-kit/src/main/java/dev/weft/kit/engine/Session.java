@@ -228,7 +228,10 @@ final class Session extends Source {
         Inbound in = requireNonNull(inbound);
         try {
             boolean worked = outputDue && write();
-            if (in.poll()) { afterInput(in); return true; }
+            if (in.poll()) {
+                afterInput(in);
+                return true;
+            }
             return worked;
         } catch (IOException | RuntimeException | InternalError | OutOfMemoryError e) {
             broke(e); // InternalError is how the JVM reports a mapped file that has shrunk.
@@ -236,9 +239,18 @@ final class Session extends Source {
         return true;
     }
 
-    private void afterInput(Inbound in) throws ProtocolException { heard = true; requireNonNull(loan).topUpIfLow(); if (outputDue) { write(); } if (in.heardGoodbye()) { end(Ending.peerClosed(peer)); } }
+    private void afterInput(Inbound in) throws ProtocolException {
+        heard = true;
+        requireNonNull(loan).topUpIfLow();
+        if (outputDue) {
+            write();
+        }
+        if (in.heardGoodbye()) {
+            end(Ending.peerClosed(peer));
+        }
+    }
 
-private void broke(Throwable reason) {
+    private void broke(Throwable reason) {
         Connection lost = requireNonNull(connection);
         if (reason instanceof EOFException
                 && !lost.codec().traits().goodbye()

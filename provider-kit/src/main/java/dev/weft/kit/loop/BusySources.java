@@ -74,6 +74,7 @@ final class BusySources {
     }
 
     /** Arms and drops all sources, or only those that did no work since the last call. Returns whether none is left. */
+    @SuppressWarnings("ReferenceEquality") // sources are known by their identity
     boolean rest(boolean all) {
         int kept = 0;
         for (int i = 0; i < count; i++) {

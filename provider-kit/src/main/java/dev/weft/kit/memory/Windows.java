@@ -16,11 +16,13 @@ public final class Windows {
     private static final int ONE_WINDOW_BITS = 31;
 
     private final ByteBuffer[] buffers;
+    private final ByteBuffer first;
     private final long sizeBytes;
     private final int windowBits;
 
     private Windows(ByteBuffer[] buffers, long sizeBytes) {
         this.buffers = buffers;
+        first = buffers[0];
         this.sizeBytes = sizeBytes;
         windowBits = bitsFor(sizeBytes);
     }
@@ -74,12 +76,16 @@ public final class Windows {
 
     /** The buffer that holds the byte at this offset. */
     public ByteBuffer window(long offset) {
-        return buffers[(int) Math.min(offset >> windowBits, buffers.length - 1)];
+        return windowBits == ONE_WINDOW_BITS ? first : buffers[windowNumber(offset)];
     }
 
     /** That byte's index in its buffer. */
     public int index(long offset) {
-        return (int) (offset - (Math.min(offset >> windowBits, buffers.length - 1) << windowBits));
+        return (int) (windowBits == ONE_WINDOW_BITS ? offset : offset - ((long) windowNumber(offset) << WINDOW_BITS));
+    }
+
+    private int windowNumber(long offset) {
+        return (int) Math.min(offset >> WINDOW_BITS, buffers.length - 1);
     }
 
     /** Whether the range lies in one buffer. */

@@ -188,6 +188,31 @@ class FuturesTest {
     }
 
     @Test
+    void aQuickOperationEndsThoughACallbackHoldsTheThread() throws Exception {
+        try (Ends ends = new Ends("shm")) {
+            ends.roundTrip();
+            CompletableFuture<Object> entered = new CompletableFuture<>();
+            CompletableFuture<Object> released = new CompletableFuture<>();
+            CompletableFuture<Object> holding = ends.a.receive(number(0), 1).thenApply(_ -> {
+                entered.complete(null);
+                return released.join();
+            });
+            result(ends.b.send(ends.b.peer(ends.a.address()), number(0), 1));
+            result(entered);
+            try {
+                CompletableFuture<Void> send = ends.a.send(ends.toB, number(7), 2);
+                ByteBuffer inbox = number(0);
+                result(ends.b.receive(inbox, 2));
+                result(send);
+                assertThat(inbox).isEqualTo(number(7));
+            } finally {
+                released.complete(null);
+            }
+            result(holding);
+        }
+    }
+
+    @Test
     void aCallbackMayBlockButNotWaitForAFuture() throws Exception {
         try (Ends ends = new Ends("shm")) {
             CompletableFuture<Envelope> never = ends.b.receive(number(0), 9);
