@@ -11,7 +11,7 @@ import org.openjdk.jmh.annotations.Param;
 /** One frame copied into the ring and out of it by one thread. It is in the ring's package, whose classes are not public. */
 public class RingFrames extends TimedBenchmark {
     private static final int CONTROL_BYTES = 4096;
-    private static final int RING_BYTES = 512 * 1024;
+    private static final int RING_BYTES = 1024 * 1024;
 
     @Param({"24", "4096"})
     public int size;

@@ -23,7 +23,8 @@ final class Segment {
     /** Two of these and the control page, for every dial of 16 processes that all dial at once, fit in 64 MiB. */
     static final int SMALL_RING_BYTES = 120 * 1024;
 
-    private static final int LARGE_RING_BYTES = 512 * 1024;
+    /** A lap this long has left the reader's own cache, where the writer would have to fetch it: 20% on a 4 KiB stream. */
+    private static final int LARGE_RING_BYTES = 1024 * 1024;
     private static final long PLENTY_BYTES = 1L << 30;
 
     private static final long MAGIC = 0x4d48535f54464557L; // "WEFT_SHM"
