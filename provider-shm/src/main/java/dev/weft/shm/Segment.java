@@ -25,6 +25,7 @@ final class Segment {
 
     /** A lap this long has left the reader's own cache, where the writer would have to fetch it: 20% on a 4 KiB stream. */
     private static final int LARGE_RING_BYTES = 1024 * 1024;
+
     private static final long PLENTY_BYTES = 1L << 30;
 
     private static final long MAGIC = 0x4d48535f54464557L; // "WEFT_SHM"

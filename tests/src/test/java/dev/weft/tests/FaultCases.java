@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
@@ -21,6 +22,15 @@ abstract class FaultCases {
     FaultCases(Subject subject) {
         this.subject = subject;
         rig = subject.rig();
+    }
+
+    /** Runs one case outside a suite. */
+    static <C extends FaultCases> void run(C cases, ThrowingConsumer<C> chosen) throws Throwable {
+        try {
+            chosen.accept(cases);
+        } finally {
+            cases.close();
+        }
     }
 
     /** The JVM option that gives a child this peer timeout. */

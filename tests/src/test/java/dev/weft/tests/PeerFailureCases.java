@@ -290,6 +290,12 @@ abstract class PeerFailureCases extends FaultCases {
     @CsvSource({"close-and-halt, AUTO", "close-and-halt, MANUAL", "exit, AUTO", "return, AUTO"})
     @Rule({"6.3", "6.9"})
     void everythingArrivesFromAProcessThatEndsAtOnce(String ending, Progress progress) throws IOException {
+        for (int left = Integer.getInteger("weft.exits", 1); left > 0; left--) {
+            sendAndEnd(ending, progress);
+        }
+    }
+
+    private void sendAndEnd(String ending, Progress progress) throws IOException {
         int count = 2000;
         Child sender = children.actor(subject, progress);
         Side side = rig.dial(Actor.addressOf(rig, sender), options -> options);
@@ -298,5 +304,7 @@ abstract class PeerFailureCases extends FaultCases {
         sender.exits(rig);
         IntStream.range(0, count).forEach(i -> side.expect(payload(i, SMALL)));
         side.nextEvent(Event.Disconnected.class);
+        side.host().polled = false;
+        side.host().close();
     }
 }

@@ -24,9 +24,8 @@ class Psm2FaultsTest {
 
     private static <C extends FaultCases> void run(C cases, ThrowingConsumer<C> chosen) throws Throwable {
         try {
-            chosen.accept(cases);
+            FaultCases.run(cases, chosen);
         } finally {
-            cases.close();
             for (Child child : cases.children.all()) {
                 PsmLab.sweep(child);
             }
