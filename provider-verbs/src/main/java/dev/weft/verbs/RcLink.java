@@ -109,7 +109,7 @@ final class RcLink implements Link {
         if (output().maxFrameBytes() > 0) {
             connected = true;
         } else if (greeting == null) {
-            fail(RdmTransport.refusal(event.privateData()));
+            fail(RdmTransport.stranger());
         } else {
             greeted(event.id(), greeting);
             connected = true;

@@ -59,12 +59,19 @@ final class RdmTransport extends VerbsTransport {
         return isDone.getAsBoolean();
     }
 
-    /** What an answer that is no greeting means. The engine dials again after an {@link IOException}. */
+    /** What a rejection means. The engine dials again after an {@link IOException}. */
     static Exception refusal(byte[] privateData) {
         String text = new String(privateData, StandardCharsets.US_ASCII).replaceAll("[^ -~]", "");
+        if (text.isEmpty()) { // The kernel rejects for an end that closes during the set-up, with no data.
+            return new IOException("it closed during the set-up, or is not an RDM endpoint");
+        }
         return text.startsWith(NOT_NOW)
                 ? new IOException("it answers: " + text.substring(NOT_NOW.length()))
-                : new FabricException("it is not an RDM endpoint of this version of Weft");
+                : stranger();
+    }
+
+    static FabricException stranger() {
+        return new FabricException("it is not an RDM endpoint of this version of Weft");
     }
 
     @Override

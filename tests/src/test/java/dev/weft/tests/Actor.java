@@ -62,11 +62,11 @@ final class Actor {
         }
     }
 
-    /** The words are JVM options and, if it needs any, its further arguments. It inherits the settings of discovery and its provider. */
+    /** The words are JVM options and, if it needs any, its further arguments. It inherits how long to wait, and its provider's settings. */
     static List<String> command(Subject subject, Object... words) {
         Stream<String> settings = System.getProperties().stringPropertyNames().stream()
-                .filter(name ->
-                        name.startsWith("weft." + subject.carrier() + ".") || name.startsWith("weft.discovery."))
+                .filter(name -> name.startsWith("weft." + subject.carrier() + ".")
+                        || name.matches("weft\\.(discovery|patience)\\..*"))
                 .map(name -> "-D" + name + "=" + System.getProperty(name));
         return Child.java(
                 Actor.class,

@@ -11,7 +11,7 @@ enum Route {
     /** A sockets endpoint that may use shared memory. */
     MIXED(Subject.SAME_HOST);
 
-    static final Duration PATIENCE = Duration.ofSeconds(90);
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("weft.patience.seconds", 90));
 
     final String carrier;
 

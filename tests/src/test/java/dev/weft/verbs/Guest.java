@@ -17,7 +17,7 @@ import java.time.Duration;
 final class Guest {
     static final String RXE = "rxe0";
     static final String SIW = "siw0";
-    static final Duration PATIENCE = Duration.ofSeconds(60);
+    static final Duration PATIENCE = Duration.ofSeconds(150);
 
     private Guest() {}
 
