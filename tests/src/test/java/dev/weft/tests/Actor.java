@@ -62,17 +62,9 @@ final class Actor {
         }
     }
 
-    /** The words are JVM options and, if it needs any, its further arguments. It inherits how long to wait, and its provider's settings. */
+    /** The words are JVM options and, if it needs any, its further arguments. */
     static List<String> command(Subject subject, Object... words) {
-        Stream<String> settings = System.getProperties().stringPropertyNames().stream()
-                .filter(name -> name.startsWith("weft." + subject.carrier() + ".")
-                        || name.matches("weft\\.(discovery|patience)\\..*"))
-                .map(name -> "-D" + name + "=" + System.getProperty(name));
-        return Child.java(
-                Actor.class,
-                Stream.of(Stream.of(subject, "--enable-native-access=ALL-UNNAMED"), settings, Stream.of(words))
-                        .flatMap(each -> each)
-                        .toArray());
+        return subject.command(Actor.class, words);
     }
 
     /** A new endpoint of this JVM, aimed at the actor, after one message each way. */

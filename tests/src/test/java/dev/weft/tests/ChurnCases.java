@@ -18,14 +18,16 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Endpoints that come and go by the thousand. */
 abstract class ChurnCases extends FaultCases {
-    private static final int ROUNDS = 1000;
-    private static final int ROUNDS_PER_KILL = 400;
-    private static final int CLIENTS = 10_000;
+    /** An emulated machine has time for only a part. */
+    private static final int PERCENT = Integer.getInteger("weft.churn.percent", 100);
+
+    private static final int ROUNDS = 10 * PERCENT;
+    private static final int ROUNDS_PER_KILL = 4 * PERCENT;
+    private static final int CLIENTS = 100 * PERCENT;
     private static final int CLIENTS_PER_FABRIC = 10;
     private static final int CLIENTS_AT_ONCE = 2;
 
@@ -33,22 +35,23 @@ abstract class ChurnCases extends FaultCases {
         super(subject);
     }
 
-    private Child contender(List<Address> addresses) throws IOException {
-        Child child = children.start(Child.java(
-                Contender.class,
-                Stream.concat(Stream.of("--enable-native-access=ALL-UNNAMED", subject, 1), addresses.stream())
-                        .toArray()));
-        child.ask(rig, "awaitDepartures", 0);
-        return child;
+    private Child contender() throws IOException {
+        return children.start(subject.command(Contender.class, 1));
+    }
+
+    private void open(Child contender, List<Address> addresses) {
+        contender.tell(addresses.toArray());
+        contender.ask(rig, "awaitDepartures", 0);
     }
 
     @Test
     @Rule({"5.2", "6.8", "2.2"})
     void bothSidesSendFirstAtOnceAThousandTimesAmongRestarts() throws Exception {
         Random random = new Random(1);
+        Child far = contender();
         List<Address> addresses =
-                Stream.generate(() -> subject.lastingAddress(rig)).limit(3).toList();
-        Child far = contender(addresses);
+                List.of(subject.lastingAddress(rig), Address.parse(far.nextLine(rig)), subject.lastingAddress(rig));
+        open(far, addresses);
         try (Contender near = new Contender(subject, 0, addresses);
                 Contender lasting = new Contender(subject, 2, addresses)) {
             for (int round = 1; round <= ROUNDS; round++) {
@@ -59,12 +62,14 @@ abstract class ChurnCases extends FaultCases {
                 far.nextLine(rig);
                 third.join();
 
-                int choice = round % ROUNDS_PER_KILL == 0 ? -1 : random.nextInt(5);
+                int choice = round % ROUNDS_PER_KILL == 0 && subject.addressOutlivesProcess() ? -1 : random.nextInt(5);
                 boolean nearGoes = choice >= 2;
                 boolean farGoes = choice <= 2;
                 if (choice < 0) {
                     far.kill();
-                    far = contender(addresses);
+                    far = contender();
+                    far.nextLine(rig);
+                    open(far, addresses);
                 } else {
                     far.tell(farGoes ? "restart" : "awaitDepartures", 1);
                 }
@@ -96,8 +101,8 @@ abstract class ChurnCases extends FaultCases {
                 EndpointOptions options = EndpointOptions.of(completions);
                 do {
                     // From one IP address, the connections in TIME_WAIT would use up the ports.
-                    Endpoint client =
-                            domain.openEndpoint(subject.isIp() ? options.bind(subject.lastingAddress(rig)) : options);
+                    Endpoint client = domain.openEndpoint(
+                            subject.isLoopback() ? options.bind(subject.lastingAddress(rig)) : options);
                     Peer peer = client.peers().insert(server);
                     ByteBuffer message = visit(next);
                     boolean rude = next % 17 == 0;
@@ -139,7 +144,10 @@ abstract class ChurnCases extends FaultCases {
         // By default a collection may leave dead objects in place, which would count as live.
         Child server = children.actor(subject, "-Xmx32m", "-XX:MaxDirectMemorySize=2m", "-XX:MarkSweepDeadRatio=0");
         Address address = Actor.addressOf(rig, server);
-        serve(server, address, 1100); // Enough to fill the caches that have a fixed size, such as udp's of addresses.
+        serve(
+                server,
+                address,
+                CLIENTS / 10 + 100); // Enough to fill the caches that have a fixed size, such as udp's of addresses.
         Census before = settledCensus(server, address);
         long ownFiles = Census.countSharedFiles();
         IntStream.range(0, 10).forEach(batch -> serve(server, address, CLIENTS / 10));
@@ -147,7 +155,7 @@ abstract class ChurnCases extends FaultCases {
                 .as("KiB of shared memory")
                 .isLessThan(before.sharedKib() + 4096);
         Census last = settledCensus(server, address);
-        System.out.println("CENSUS " + before + last);
+
         assertThat(last)
                 .usingRecursiveComparison()
                 .comparingOnlyFields("descriptors", "threads", "sharedFiles", "sharedKib")

@@ -26,13 +26,13 @@ import java.util.stream.Stream;
 
 /**
  * One of several endpoints that send to each other in rounds, each before it has heard from any. As a process it takes a
- * subject, its index and all addresses, and answers lines that name its methods.
+ * subject and its index, prints an address that it could have, reads all addresses, and answers lines that name its methods.
  */
 final class Contender implements AutoCloseable {
     private static final int MESSAGES = 3;
 
     /** Where no link shows a kill, a fifth of this passes before a ping does. */
-    private static final Duration TIMEOUT = Duration.ofSeconds(6);
+    private static final Duration TIMEOUT = FaultCases.TIMEOUT.multipliedBy(2);
 
     private final Subject subject;
     private final Info info;
@@ -51,9 +51,14 @@ final class Contender implements AutoCloseable {
     }
 
     public static void main(String[] args) throws IOException {
-        List<Address> addresses = Stream.of(args).skip(2).map(Address::parse).toList();
-        try (Contender self = new Contender(Subject.parse(args[0]), Integer.parseInt(args[1]), addresses)) {
-            BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        Subject subject = Subject.parse(args[0]);
+        try (Rig rig = subject.rig()) {
+            System.out.println(subject.lastingAddress(rig));
+        }
+        BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        List<Address> addresses =
+                Stream.of(commands.readLine().split(" ")).map(Address::parse).toList();
+        try (Contender self = new Contender(subject, Integer.parseInt(args[1]), addresses)) {
             for (String line = commands.readLine(); line != null; line = commands.readLine()) {
                 String[] words = line.split(" ", -1);
                 switch (words[0]) {

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
@@ -13,7 +12,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 abstract class FaultCases {
     /** Long enough that a busy machine does not starve a healthy peer for all of it. */
-    static final Duration TIMEOUT = Duration.ofSeconds(3);
+    static final Duration TIMEOUT = Duration.ofSeconds(Long.getLong("weft.patience.silence.seconds", 3));
 
     final Subject subject;
     final Rig rig;
@@ -22,15 +21,6 @@ abstract class FaultCases {
     FaultCases(Subject subject) {
         this.subject = subject;
         rig = subject.rig();
-    }
-
-    /** Runs one case outside a suite. */
-    static <C extends FaultCases> void run(C cases, ThrowingConsumer<C> chosen) throws Throwable {
-        try {
-            chosen.accept(cases);
-        } finally {
-            cases.close();
-        }
     }
 
     /** The JVM option that gives a child this peer timeout. */

@@ -10,15 +10,10 @@ abstract class FaultSuite {
         this.subject = subject;
     }
 
-    /** Whether a link ends when its peer dies, and lasts while its peer does not poll. If not, only silence tells. */
-    boolean kernelKeepsLinks() {
-        return true;
-    }
-
     @Nested
     class PeerFailures extends PeerFailureCases {
         PeerFailures() {
-            super(FaultSuite.this.subject, kernelKeepsLinks());
+            super(FaultSuite.this.subject);
         }
     }
 

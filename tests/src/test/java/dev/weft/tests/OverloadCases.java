@@ -33,18 +33,13 @@ abstract class OverloadCases extends FaultCases {
         super(subject);
     }
 
-    /** The direct memory that the provider must do with. */
-    int directMib() {
-        return 2;
-    }
-
     private List<String> smallActor(Object... more) {
         return Actor.command(
                 subject,
                 Stream.concat(
                                 Stream.of(
                                         "-Xmx32m",
-                                        "-XX:MaxDirectMemorySize=" + directMib() + "m",
+                                        "-XX:MaxDirectMemorySize=" + subject.directMib() + "m",
                                         "-Dweft.udp.window=128k",
                                         "-Dweft.unexpected.bytes=" + BUDGET_KIB + "k",
                                         "-Dweft.unexpected.headers=" + BUDGET_HEADERS),

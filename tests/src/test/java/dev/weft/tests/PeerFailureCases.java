@@ -38,9 +38,9 @@ abstract class PeerFailureCases extends FaultCases {
     /** Where the link shows a death, the timeout must not be what finds it. */
     private final UnaryOperator<EndpointOptions> seeingDeath;
 
-    PeerFailureCases(Subject subject, boolean kernelKeepsLinks) {
+    PeerFailureCases(Subject subject) {
         super(subject);
-        this.kernelKeepsLinks = kernelKeepsLinks;
+        kernelKeepsLinks = subject.kernelKeepsLinks();
         seeingDeath = timeout(kernelKeepsLinks ? Rig.FOR_EVER : TIMEOUT);
     }
 
@@ -213,7 +213,8 @@ abstract class PeerFailureCases extends FaultCases {
 
         paused.pause(rig);
         Op delayed = patient.flush();
-        assertThat(doomed.endsAs(Status.PEER_FAILED).cause()).hasMessageContaining("silent for 3000 ms");
+        assertThat(doomed.endsAs(Status.PEER_FAILED).cause())
+                .hasMessageContaining("silent for " + TIMEOUT.toMillis() + " ms");
         impatient.nextEvent(Event.PeerFailed.class);
         paused.resume();
 

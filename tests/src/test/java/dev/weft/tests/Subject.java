@@ -7,7 +7,10 @@ import dev.weft.EndpointType;
 import dev.weft.Fabrics;
 import dev.weft.Hints;
 import dev.weft.Info;
+import java.lang.management.ManagementFactory;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 
 /**
  * What a test with several processes runs on, in a form that a command line can carry.
@@ -30,8 +33,27 @@ record Subject(String providers, String ipInterface, String carrier) {
         return new Subject(parts[0], parts[1], parts[2]);
     }
 
-    boolean isIp() {
-        return !ipInterface.isEmpty();
+    boolean isLoopback() {
+        return ipInterface.equals("lo");
+    }
+
+    /** Whether a link ends when its peer dies, and lasts while its peer does not poll. If not, only silence tells. */
+    boolean kernelKeepsLinks() {
+        return !isPsm() && !carrier.equals("udp");
+    }
+
+    /** Whether a new process can have the address of one that was killed. */
+    boolean addressOutlivesProcess() {
+        return !isPsm();
+    }
+
+    /** The direct memory that the provider must do with. */
+    int directMib() {
+        return isPsm() || carrier.equals("verbs") ? 8 : 2;
+    }
+
+    private boolean isPsm() {
+        return carrier.startsWith("psm");
     }
 
     Subject on(String otherInterface) {
@@ -41,7 +63,7 @@ record Subject(String providers, String ipInterface, String carrier) {
     Hints hints() {
         // Only RDM endpoints move to another provider's route.
         Hints hints = (providers.equals(carrier) ? Hints.any() : Hints.of(EndpointType.RDM)).provider(providers);
-        return isIp() ? hints.domain(ipInterface).addressFormat(AddressFormat.IPV4) : hints;
+        return ipInterface.isEmpty() ? hints : hints.domain(ipInterface).addressFormat(AddressFormat.IPV4);
     }
 
     static Info find(EndpointType type, Hints hints) {
@@ -60,11 +82,23 @@ record Subject(String providers, String ipInterface, String carrier) {
         return new Rig(find(type, changed), carrier, Route.PATIENCE);
     }
 
-    /** An address that nothing else takes while its owner restarts: for IP, one on a loopback address of its own. */
+    /** Runs a class with this as its first argument. It inherits how long to wait, its provider's settings, and any archive of classes. */
+    List<String> command(Class<?> main, Object... words) {
+        Stream<String> inherited = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option ->
+                        option.matches("-Dweft\\.(discovery|patience|" + carrier + ")\\..*|-XX:SharedArchiveFile=.*"));
+        return Child.java(
+                main,
+                Stream.of(Stream.of(this, "--enable-native-access=ALL-UNNAMED"), inherited, Stream.of(words))
+                        .flatMap(each -> each)
+                        .toArray());
+    }
+
+    /** An address that nothing else takes while its owner restarts: on loopback, an IP address of its own. */
     Address lastingAddress(Rig rig) {
         ThreadLocalRandom random = ThreadLocalRandom.current();
         String host = "127." + random.nextInt(1, 255) + "." + random.nextInt(256) + "." + random.nextInt(1, 255);
-        return isIp() ? new Address(rig.info.provider().name(), host, FIXED_PORT) : rig.vacantAddress();
+        return isLoopback() ? new Address(rig.info.provider().name(), host, FIXED_PORT) : rig.vacantAddress();
     }
 
     @Override

@@ -4,9 +4,4 @@ class UdpFaultsTest extends FaultSuite {
     UdpFaultsTest() {
         super(Subject.UDP);
     }
-
-    @Override
-    boolean kernelKeepsLinks() {
-        return false;
-    }
 }

@@ -1,0 +1,118 @@
+package dev.weft.tests;
+
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
+
+import dev.weft.tests.PsmLab.Bench;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.function.ThrowingConsumer;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * The cases of a {@link FaultSuite} on the libraries' shm devices, each in a job of its own. There a restarted process has a
+ * new address, and a kill in mid-transfer can wedge the survivor: {@link PsmProcessTest} has the kills and exits.
+ */
+@Timeout(300)
+class PsmFaultsTest {
+    static Stream<Arguments> thePromisesHold() {
+        return Stream.of(Bench.PSM2, Bench.PSM_WITH_ALLOCATOR)
+                .flatMap(bench -> Stream.of(
+                                "shortPause",
+                                "longPause",
+                                "slowReceiver",
+                                "computingPeer",
+                                "flood",
+                                "lastFirst",
+                                "stalledReaders",
+                                "descriptorLimit",
+                                "limitsOfFour",
+                                "crossingDials",
+                                "shortLivedClients",
+                                "closingRaces")
+                        .map(method -> Arguments.of(bench, method)));
+    }
+
+    @ParameterizedTest
+    @Execution(CONCURRENT)
+    @MethodSource
+    @Rule({"6.7", "2.7", "1.3", "3.10"})
+    void thePromisesHold(Bench bench, String method) throws Exception {
+        PsmLab.run(bench, getClass(), method, "-Dweft.log.prov=core");
+    }
+
+    private static <C extends FaultCases> void run(C cases, ThrowingConsumer<C> chosen) throws Throwable {
+        try {
+            chosen.accept(cases);
+        } finally {
+            cases.close();
+            for (Child child : cases.children.all()) {
+                PsmLab.sweep(child);
+            }
+        }
+    }
+
+    private static PeerFailureCases failures() {
+        return new PeerFailureCases(PsmLab.subject()) {};
+    }
+
+    private static OverloadCases overloads() {
+        return new OverloadCases(PsmLab.subject()) {};
+    }
+
+    private static ChurnCases churn() {
+        return new ChurnCases(PsmLab.subject()) {};
+    }
+
+    static void shortPause() throws Throwable {
+        run(failures(), PeerFailureCases::aShortPauseFailsNothing);
+    }
+
+    static void longPause() throws Throwable {
+        run(failures(), PeerFailureCases::afterALongPauseBothRecoverAndThePausedSideBlamesNobody);
+    }
+
+    static void slowReceiver() throws Throwable {
+        run(failures(), PeerFailureCases::aPeerThatPostsNoReceiveIsNotDead);
+    }
+
+    static void computingPeer() throws Throwable {
+        run(failures(), PeerFailureCases::aPeerThatComputesUnderManualProgressIsNotDeadWhereTheKernelKeepsItsLink);
+    }
+
+    static void flood() throws Throwable {
+        run(overloads(), OverloadCases::aFloodStaysWithinTheStatedCapAndAllArrivesLater);
+    }
+
+    static void lastFirst() throws Throwable {
+        run(overloads(), OverloadCases::theLastOfAThousandUnexpectedMessagesCanBeReceivedFirst);
+    }
+
+    static void stalledReaders() throws Throwable {
+        run(overloads(), OverloadCases::manyPeersThatDoNotReadExhaustNoMemory);
+    }
+
+    static void descriptorLimit() throws Throwable {
+        run(overloads(), OverloadCases::atTheDescriptorLimitNothingSpinsAndServiceResumes);
+    }
+
+    static void limitsOfFour() throws Throwable {
+        run(overloads(), OverloadCases::limitsOfFourAndALateReaderLoseNoCompletion);
+    }
+
+    static void crossingDials() throws Throwable {
+        run(churn(), ChurnCases::bothSidesSendFirstAtOnceAThousandTimesAmongRestarts);
+    }
+
+    static void shortLivedClients() throws Throwable {
+        run(churn(), ChurnCases::tenThousandClientsThatSendAndLeaveAllArriveAndLeaveNothingBehind);
+    }
+
+    static void closingRaces() throws Throwable {
+        run(
+                new ClosingRaceCases(PsmLab.subject()) {},
+                ClosingRaceCases::closingAnythingUnderOtherThreadsEndsTheirCallsAndFreesTheirBuffers);
+    }
+}
