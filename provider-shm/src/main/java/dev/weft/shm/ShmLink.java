@@ -44,7 +44,7 @@ final class ShmLink implements Link {
     private @Nullable RingWriter writer;
     private @Nullable RingReader reader;
     private ByteBuffer memory = scratch;
-    private int refusedBytes;
+
     private boolean armed;
     private long armedNs;
     private boolean peerIsGone;
@@ -112,22 +112,20 @@ final class ShmLink implements Link {
 
     @Override
     public int claim(int bytes) {
-        int offset = writer == null ? FULL : writer.claim(bytes);
-        if (offset == FULL || refusedBytes != 0) {
-            refusedBytes = offset == FULL ? bytes : 0;
-        }
-        return offset;
+        return writer == null ? FULL : writer.claim(bytes);
     }
 
+    // All of a send goes through one reference to the memory, so that the JIT checks that buffer once.
     @Override
     public ByteBuffer sendBuffer() {
-        return memory;
+        return requireNonNull(writer).memory;
     }
 
     @Override
     public void commit(int bytes) {
+        ByteBuffer shared = sendBuffer();
         requireNonNull(writer).commit(bytes);
-        wakePeerIfAsked(WAKE_ON_INPUT);
+        wakePeerIfAsked(shared, WAKE_ON_INPUT);
     }
 
     @Override
@@ -135,8 +133,8 @@ final class ShmLink implements Link {
         return true;
     }
 
-    private void wakePeerIfAsked(long reason) {
-        if ((Ring.getAcquire(memory, peerWakeRequestAt) & reason) != 0) {
+    private void wakePeerIfAsked(ByteBuffer shared, long reason) {
+        if ((Ring.getAcquire(shared, peerWakeRequestAt) & reason) != 0) {
             wakePeer();
         }
     }
@@ -160,7 +158,7 @@ final class ShmLink implements Link {
         boolean moved = ring.poll(consumer);
         if (ring.isRoomDue()) {
             ring.returnRoom();
-            wakePeerIfAsked(WAKE_ON_ROOM);
+            wakePeerIfAsked(memory, WAKE_ON_ROOM);
         }
         if (!moved && peerIsGone) {
             throw new EOFException("the connection was closed");
@@ -170,13 +168,13 @@ final class ShmLink implements Link {
 
     @Override
     public boolean arm(boolean wantInput) {
+        RingWriter ring = requireNonNull(writer);
         armed = true;
         Segment.LONGS.setVolatile(
-                memory, ownWakeRequestAt, (wantInput ? WAKE_ON_INPUT : 0) | (refusedBytes > 0 ? WAKE_ON_ROOM : 0));
+                memory, ownWakeRequestAt, (wantInput ? WAKE_ON_INPUT : 0) | (ring.awaitsRoom() ? WAKE_ON_ROOM : 0));
         VarHandle.fullFence();
         peerIsGone |= requireNonNull(segment).isDeserted();
-        if (refusedBytes > 0 && requireNonNull(writer).hasRoom(refusedBytes)) {
-            refusedBytes = 0;
+        if (ring.takeRoomNews()) {
             return false;
         }
         if (wantInput) {

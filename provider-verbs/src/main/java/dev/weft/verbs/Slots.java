@@ -83,8 +83,7 @@ final class Slots implements AutoCloseable {
         return false;
     }
 
-    @Override
-    public void close() {
-        slabs.forEach(Registration::close);
+    /** Lets go of the memory too, since a closed link may stay reachable for a while. */
+@Override public void close() { slabs.forEach(Registration::close); slabs.clear(); all.clear();
     }
 }

@@ -123,6 +123,20 @@ class ArchitectureTest {
                         (module, required) -> assertThat(required).as(module).isSubsetOf(MAY_REQUIRE.get(module)));
     }
 
+    /** They have no descriptor, since JMH times a few of the kit's parts from the class path. */
+    @Test
+    void benchmarksReachOnlyThePartsThatTheyTime() {
+        String benchmarks = "dev.weft.benchmarks";
+        assertThat(USED_PACKAGES.get(benchmarks)).containsOnly(API, KIT + ".natives", KIT + ".wire");
+        assertThat(USED_PACKAGES).allSatisfy((user, used) -> {
+            if (user.startsWith(benchmarks + ".")) {
+                assertThat(used).as(user).allMatch(name -> name.matches("dev\\.weft(\\.(cli|benchmarks).*)?"));
+            } else {
+                assertThat(used).as(user).noneMatch(name -> name.startsWith(benchmarks));
+            }
+        });
+    }
+
     @Test
     void noPackageDependsOnItself() {
         assertThat(USED_PACKAGES.get("dev.weft.kit.engine")).contains(API, "dev.weft.kit.link");

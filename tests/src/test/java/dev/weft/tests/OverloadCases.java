@@ -118,7 +118,7 @@ abstract class OverloadCases extends FaultCases {
     @Test
     @Rule({"3.8", "6.5"})
     void atTheDescriptorLimitNothingSpinsAndServiceResumes() throws IOException {
-        Duration time = Duration.ofMillis(400);
+        Duration time = TIMEOUT.dividedBy(7); // It grows on a slow machine, as does the work of one connection.
         Child server = children.start(Stream.concat(Stream.of("prlimit", "--nofile=200"), smallActor().stream())
                 .toList());
         Side regular = Actor.meet(rig, server, options -> options);

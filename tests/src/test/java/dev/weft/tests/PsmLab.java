@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -89,7 +90,10 @@ final class PsmLab {
                 Stream.of(words, options(bench.generation, key), Stream.of(options))
                         .flatMap(each -> each)
                         .toArray()));
-        return new Run(Subject.SOCKETS.rig(), new Child(command), key);
+        return new Run(
+                new Rig(Subject.find(EndpointType.RDM, Subject.SOCKETS.hints()), "sockets", Duration.ofMinutes(5)),
+                new Child(command),
+                key);
     }
 
     private static Stream<Object> options(Generation generation, Object key) {

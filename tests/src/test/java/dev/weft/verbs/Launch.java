@@ -1,9 +1,12 @@
 package dev.weft.verbs;
 
 import java.util.Arrays;
-import org.junit.platform.engine.DiscoverySelector;
+import java.util.regex.Pattern;
+import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
@@ -28,8 +31,13 @@ final class Launch implements TestExecutionListener {
         LauncherFactory.create()
                 .execute(
                         LauncherDiscoveryRequestBuilder.request()
-                                .selectors(
-                                        Arrays.stream(names).map(Launch::select).toList())
+                                .selectors(Arrays.stream(names)
+                                        .map(name -> DiscoverySelectors.selectClass(classOf(name)))
+                                        .toList())
+                                .filters(Arrays.stream(names)
+                                        .filter(name -> name.contains("#"))
+                                        .map(Launch::methodsOf)
+                                        .toArray(PostDiscoveryFilter[]::new))
                                 .build(),
                         results);
         System.out.printf(
@@ -39,9 +47,17 @@ final class Launch implements TestExecutionListener {
         System.exit(results.failed == 0 && results.passed > 0 ? 0 : 1);
     }
 
-    private static DiscoverySelector select(String name) {
-        String full = name.contains(".") ? name : Launch.class.getPackageName() + "." + name;
-        return full.contains("#") ? DiscoverySelectors.selectMethod(full) : DiscoverySelectors.selectClass(full);
+    private static String classOf(String name) {
+        String owner = name.split("#", 2)[0];
+        return owner.contains(".") ? owner : Launch.class.getPackageName() + "." + owner;
+    }
+
+    /** Keeps those of the class's methods, nested ones too, whose names start with the pattern. */
+    private static PostDiscoveryFilter methodsOf(String name) {
+        Pattern wanted = Pattern.compile(name.split("#", 2)[1]);
+        return test -> FilterResult.includedIf(!test.getUniqueId().toString().contains("[class:" + classOf(name) + "]")
+                || !(test.getSource().orElse(null) instanceof MethodSource method)
+                || wanted.matcher(method.getMethodName()).lookingAt());
     }
 
     @Override

@@ -43,10 +43,10 @@ final class FrameWriter {
         return payloadLeft;
     }
 
-    /** Writes a plain message whole, or not at all. */
+    /** Between frames, writes a plain message whole, or not at all. */
     boolean writeMessage(int flags, long tag, long data, ByteBuffer buffer, int offset, int length) {
         Link to = link;
-        int at = length > pieceBytes || payloadLeft > 0 || (flags & refusedFlags) != 0
+        int at = length > pieceBytes || (flags & refusedFlags) != 0
                 ? Link.FULL
                 : to.claim(Frame.MAX_HEADER_BYTES + length);
         if (at == Link.FULL) {

@@ -22,10 +22,12 @@ final class PeerNames {
     static RemotePeer insert(EndpointCore core, Address resolved, Address written) {
         RemotePeer peer = core.peerAt(resolved);
         List<String> name = List.of(hostOf(peer, written));
-        Optional<String> objection = peer.certificates.stream()
-                .flatMap(certified -> certified.objectionTo(name).stream())
-                .findFirst();
-        if (peer.names.isEmpty() && objection.isPresent()) {
+        Optional<String> objection = peer.names.isEmpty()
+                ? peer.certificates.stream()
+                        .flatMap(certified -> certified.objectionTo(name).stream())
+                        .findFirst()
+                : Optional.empty();
+        if (objection.isPresent()) {
             List.copyOf(peer.sessions).forEach(session -> session.fail(new FabricException(objection.get())));
             peer = new RemotePeer(core, resolved);
             core.peers.put(resolved, peer);

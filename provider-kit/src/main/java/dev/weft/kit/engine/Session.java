@@ -51,6 +51,9 @@ final class Session extends Source {
     private long flushedInPass = -1;
     private boolean creditRefused;
 
+    /** Whether it is known that nothing stands before a new operation. Only queuing and writing can make that untrue. */
+    private boolean knownClear;
+
     /** On a link that needs no flush, only the first message has anything to note. */
     private boolean notesSends = true;
 
@@ -155,17 +158,25 @@ final class Session extends Source {
         }
     }
 
+    private boolean isClear() {
+        return knownClear || checkClear();
+    }
+
+    private boolean checkClear() {
+        knownClear = writer != null && writer.payloadLeft() == 0 && requests.isEmpty();
+        return knownClear;
+    }
+
     /** Sends a message at once and without a record, if nothing stands before it. */
     boolean sendNow(int flags, long tag, long data, ByteBuffer buffer, int offset, int length) {
-        FrameWriter out = writer;
-        if (out == null
-                || !requests.isEmpty()
-                || !credit.covers(length)
-                || !out.writeMessage(flags, tag, data, buffer, offset, length)) {
+        Credit lent = credit;
+        if (!isClear()
+                || !lent.covers(length)
+                || !requireNonNull(writer).writeMessage(flags, tag, data, buffer, offset, length)) {
             return false;
         }
-        credit.spendHeader();
-        credit.spendBytes(length);
+        lent.spendHeader();
+        lent.spendBytes(length);
         if (notesSends) {
             notesSends = gathers;
             farewell.promise(Frame.MAX_HEADER_BYTES + length);
@@ -177,10 +188,11 @@ final class Session extends Source {
     /** The peer's region with this key, if it is mapped and an access now would keep its order. */
     @Nullable
     SharedBlock mappedRegion(long key) {
-        return direct != null && requests.isEmpty() && requests.allowsDirect() ? direct.find(key) : null;
+        return direct != null && isClear() && requests.allowsDirect() ? direct.find(key) : null;
     }
 
     void submit(Op op) {
+        knownClear = false;
         outbound.request(op);
         if (loan != null) {
             try {
@@ -264,6 +276,7 @@ final class Session extends Source {
     }
 
     private boolean write() throws ProtocolException {
+        knownClear = false;
         long before = outbound.bytesWritten();
         boolean moved = rdma != null && rdma.collect();
         boolean idle = outbound.pump(requireNonNull(loan));
@@ -386,6 +399,7 @@ final class Session extends Source {
         liveness.stop();
         stopDialling();
         writer = null;
+        knownClear = false;
         if (inbound != null) {
             link().close();
             requireNonNull(loan).close();

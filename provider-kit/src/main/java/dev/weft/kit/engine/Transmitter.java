@@ -77,7 +77,7 @@ final class Transmitter {
         loop.lock();
         try {
             core.checkOpen();
-            Session session = sessionOf(to, options);
+            Session session = announce(to, options);
             if (session == null
                     || options.has(NEEDS_RECORD)
                     || options.trigger() != null
@@ -92,7 +92,8 @@ final class Transmitter {
         }
     }
 
-    private static @Nullable Session sessionOf(RemotePeer to, Options options) {
+    /** Tells the peer's session whether more is to follow, and returns it. */
+    private static @Nullable Session announce(RemotePeer to, Options options) {
         Session session = to.session;
         if (session != null && options.has(Options.MORE)) {
             session.expectMore();
@@ -237,7 +238,7 @@ final class Transmitter {
         if (trigger != null) {
             core.services.own(trigger, EngineCounter.class, "counter");
         }
-        Session session = sessionOf(to, options);
+        Session session = announce(to, options);
         if (!sends.hasRoom()
                 || (trigger == null && session != null && Requests.needsCredit(kind, flags) && !session.hasCredit())) {
             sends.refuse();

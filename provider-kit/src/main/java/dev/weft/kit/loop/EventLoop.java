@@ -186,27 +186,26 @@ public final class EventLoop implements Reactor {
             keepTime(busy.needSelector(false));
         }
         if (passWanted) {
-            runPass();
+            runPass(false);
         }
     }
 
     /** For a caller that only wants its output to leave. */
     public void progressBriefly() {
         callerPasses++;
-        runPass();
+        runPass(false);
     }
 
     /** For a caller that has results to read already: skips the pass if one has just run, and nothing has asked for one. */
     public void progressUnlessRecent() {
         if (passWanted || (--passesUntilClock & MAX_SKIPPED_PASSES) == 0 || passesUntilClock <= 0) {
             callerPasses++;
-            serveSources(true);
-            runDeferred();
+            runPass(true);
         }
     }
 
-    private boolean runPass() {
-        boolean worked = serveSources(false);
+    private boolean runPass(boolean callerHasResults) {
+        boolean worked = serveSources(callerHasResults);
         return runDeferred() || worked;
     }
 
@@ -295,7 +294,7 @@ public final class EventLoop implements Reactor {
             } else {
                 sleep(timeoutNs - (nowNs - startNs), nowNs);
             }
-            boolean worked = runPass();
+            boolean worked = runPass(false);
             if (goal.isMet(argument)) {
                 return true;
             }

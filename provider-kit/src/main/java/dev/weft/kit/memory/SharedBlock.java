@@ -115,7 +115,10 @@ public final class SharedBlock {
 
     /** Whether the owner has not closed the region. */
     public boolean isOpen() {
-        return (long) LONGS.getVolatile(header, 0) == generation;
+        // A plain read and a fence cost half of what a read through the handle does.
+        boolean open = header.getLong(0) == generation;
+        VarHandle.acquireFence();
+        return open;
     }
 
     /** Closes the region for all who map it. */

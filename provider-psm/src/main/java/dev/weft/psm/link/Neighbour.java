@@ -179,6 +179,7 @@ final class Neighbour {
 
     void send(long tag, Parcel parcel) {
         credit -= node.sizes.cost(parcel.length);
+        node.parcels.leftItsLink(parcel);
         parcel.destination = this;
         long sized = parcel.length > Sizes.SMALL_BYTES ? tag | Tags.LARGE : tag;
         int status = node.queue.startSend(handle, addressed(sized), parcel.address, parcel.length, parcel.id);

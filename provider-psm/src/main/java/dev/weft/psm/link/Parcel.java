@@ -12,6 +12,9 @@ final class Parcel {
     final long address;
     int length;
 
+    /** Whether it counts against the large parcels that links may hold. */
+    boolean isUnsentLarge;
+
     /** While it is being sent, to whom. */
     @Nullable
     Neighbour destination;

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class Parcels {
     private static final int MAX_SPARE_BYTES = 2 << 20;
 
+    /** Links whose peers do not read keep what they have filled. Beyond this, all links make do with small parcels. */
+    private static final int MAX_UNSENT_LARGE_BYTES = 2 << 20;
+
     /** An allocation that fails first collects garbage and sleeps, for half a second. */
     private static final long REST_AFTER_SHORTAGE_NS = TimeUnit.SECONDS.toNanos(5);
 
@@ -25,6 +28,7 @@ final class Parcels {
     private final ArrayDeque<Parcel> spareSmall = new ArrayDeque<>();
     private final ArrayDeque<Parcel> spareLarge = new ArrayDeque<>();
     private long allocatesFromNs = System.nanoTime();
+    private int unsentLargeBytes;
 
     Parcels(int largeBytes) {
         this.largeBytes = largeBytes;
@@ -35,6 +39,25 @@ final class Parcels {
     Parcel take(boolean large) {
         Parcel spare = (large ? spareLarge : spareSmall).pollLast();
         return spare != null ? spare : create(large ? largeBytes : Sizes.SMALL_BYTES);
+    }
+
+    /** Returns null if links hold enough of them already, or memory is short. */
+    @Nullable
+    Parcel takeLargeToFill() {
+        Parcel parcel = unsentLargeBytes < MAX_UNSENT_LARGE_BYTES ? take(true) : null;
+        if (parcel != null) {
+            parcel.isUnsentLarge = true;
+            unsentLargeBytes += largeBytes;
+        }
+        return parcel;
+    }
+
+    /** Notes that no link holds the parcel any more. */
+    void leftItsLink(Parcel parcel) {
+        if (parcel.isUnsentLarge) {
+            parcel.isUnsentLarge = false;
+            unsentLargeBytes -= largeBytes;
+        }
     }
 
     private @Nullable Parcel create(int capacityBytes) {
@@ -60,6 +83,7 @@ final class Parcels {
     }
 
     void giveBack(Parcel parcel) {
+        leftItsLink(parcel);
         parcel.destination = null;
         ArrayDeque<Parcel> spares = parcel.isLarge() ? spareLarge : spareSmall;
         if (spares.size() * parcel.bytes.capacity() < MAX_SPARE_BYTES) {

@@ -10,11 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The domain's half of a link. Frames are gathered in a parcel, and each flush makes one message of it. A parcel that
- * overflows becomes a large one, which the library moves by its own path for large messages.
+ * overflows becomes a large one if one is to be had, which the library moves by its own path for large messages.
  */
 final class PsmLink implements Link {
-    /** Whole pieces of this size fill a large parcel. */
-    private static final int MAX_FRAME_BYTES = 16_000;
 
     private static final int MESSAGES_PER_POLL = 8;
 
@@ -49,7 +47,7 @@ final class PsmLink implements Link {
 
     @Override
     public int maxFrameBytes() {
-        return MAX_FRAME_BYTES;
+        return Sizes.SMALL_BYTES;
     }
 
     @Override
@@ -60,27 +58,34 @@ final class PsmLink implements Link {
     private boolean makeRoom(int bytes) {
         node.lock.lock();
         try {
-            if (filledBytes + bytes > node.sizes.largeBytes()) {
-                handOver();
-            }
-            int neededBytes = filledBytes + bytes;
-            if (closed || neededBytes > node.sizes.largeBytes()) {
+            if (closed) {
                 return false;
             }
-            Parcel larger = node.parcels.take(neededBytes > Sizes.SMALL_BYTES);
-            if (larger == null) {
+            if (capacityBytes == Sizes.SMALL_BYTES && grow()) {
+                return true;
+            }
+            handOver();
+            if (filling == null) {
+                fill(node.parcels.take(false));
+            }
+            if (filling == null) {
                 channel.end(new IOException("the JVM has no direct memory left (-XX:MaxDirectMemorySize)"));
-                return false;
             }
-            if (filling != null) {
-                larger.bytes.put(0, filling.bytes, 0, filledBytes);
-                node.parcels.giveBack(filling);
-            }
-            fill(larger);
-            return true;
+            return filledBytes + bytes <= capacityBytes;
         } finally {
             node.lock.unlock();
         }
+    }
+
+    private boolean grow() {
+        Parcel large = node.parcels.takeLargeToFill();
+        if (large != null) {
+            Parcel small = requireNonNull(filling);
+            large.bytes.put(0, small.bytes, 0, filledBytes);
+            node.parcels.giveBack(small);
+            fill(large);
+        }
+        return large != null;
     }
 
     private void fill(@Nullable Parcel parcel) {
