@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.weft</groupId>
   <artifactId>weft-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <name>Weft</name>
   <description>One Java API for messages, tags, remote memory and atomics, over any fabric</description>

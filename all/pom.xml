@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.weft</groupId>
     <artifactId>weft-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
   <artifactId>weft-all</artifactId>
   <description>Weft's API, its collectives and all of its providers, as one dependency</description>

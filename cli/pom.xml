@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.weft</groupId>
     <artifactId>weft-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
   <artifactId>weft-cli</artifactId>
   <description>The command-line tools fi_info, fi_bench and fi_pingpong</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.weft</groupId>
     <artifactId>weft-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
   <artifactId>weft-provider-shm</artifactId>
   <description>Weft over shared memory, between processes on one Linux host</description>

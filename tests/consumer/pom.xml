@@ -9,7 +9,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
-    <weft.version>0.1.0-SNAPSHOT</weft.version>
+    <weft.version>0.1.0</weft.version>
   </properties>
 
   <dependencies>

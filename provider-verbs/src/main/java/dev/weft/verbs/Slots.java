@@ -84,6 +84,10 @@ final class Slots implements AutoCloseable {
     }
 
     /** Lets go of the memory too, since a closed link may stay reachable for a while. */
-@Override public void close() { slabs.forEach(Registration::close); slabs.clear(); all.clear();
+    @Override
+    public void close() {
+        slabs.forEach(Registration::close);
+        slabs.clear();
+        all.clear();
     }
 }

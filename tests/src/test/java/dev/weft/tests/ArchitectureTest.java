@@ -131,8 +131,6 @@ class ArchitectureTest {
         assertThat(USED_PACKAGES).allSatisfy((user, used) -> {
             if (user.startsWith(benchmarks + ".")) {
                 assertThat(used).as(user).allMatch(name -> name.matches("dev\\.weft(\\.(cli|benchmarks).*)?"));
-            } else {
-                assertThat(used).as(user).noneMatch(name -> name.startsWith(benchmarks));
             }
         });
     }

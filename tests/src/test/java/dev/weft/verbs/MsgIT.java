@@ -19,6 +19,7 @@ import dev.weft.Operation;
 import dev.weft.Options;
 import dev.weft.RegionOptions;
 import dev.weft.RemoteRegion;
+import dev.weft.Settings;
 import dev.weft.Statistics;
 import dev.weft.Status;
 import java.io.IOException;
@@ -40,6 +41,23 @@ class MsgIT {
         byte[] bytes = new byte[length];
         new Random(length).nextBytes(bytes);
         return ByteBuffer.wrap(bytes);
+    }
+
+    @Test
+    void aDepthBeyondTheDevicesIsClamped() {
+        int beyondSoftIwarp = 1 << 16;
+        Info deep = Fabrics.discover(SIW.hints()
+                        .set(VerbsProvider.QUEUE_DEPTH, beyondSoftIwarp)
+                        .set(Settings.SEND_LIMIT, beyondSoftIwarp)
+                        .set(Settings.RECEIVE_LIMIT, beyondSoftIwarp))
+                .best();
+        try (End.Pair pair = End.Pair.connect(deep)) {
+            ByteBuffer into = ByteBuffer.allocate(8);
+            pair.b().endpoint.receive(into, "in");
+            pair.a().endpoint.send(pair.a().peer(), noise(8), "out");
+            pair.b().ok("in");
+            assertThat(into).isEqualTo(noise(8));
+        }
     }
 
     @Test

@@ -16,10 +16,10 @@ final class FrameWriter {
     private static final int MAX_PIECE_BYTES = 32 * 1024;
 
     final Codec codec;
+    final int pieceBytes;
     private final Link link;
     private final Link.@Nullable BulkPath bulkPath;
-    private final int pieceBytes;
-    private final int refusedFlags;
+
     private final Cursor detached = new Cursor();
     private Cursor payload = detached;
     private int payloadLeft;
@@ -30,7 +30,7 @@ final class FrameWriter {
         this.link = link;
         this.codec = codec;
         bulkPath = link.bulkPath();
-        refusedFlags = codec.traits().tags() ? 0 : Frame.TAGGED;
+
         pieceBytes = Math.min(link.maxFrameBytes() - Frame.MAX_HEADER_BYTES, MAX_PIECE_BYTES);
     }
 
@@ -41,27 +41,6 @@ final class FrameWriter {
     /** The payload bytes that the current frame still needs. */
     int payloadLeft() {
         return payloadLeft;
-    }
-
-    /** Between frames, writes a plain message whole, or not at all. */
-    boolean writeMessage(int flags, long tag, long data, ByteBuffer buffer, int offset, int length) {
-        Link to = link;
-        int at = length > pieceBytes || (flags & refusedFlags) != 0
-                ? Link.FULL
-                : to.claim(Frame.MAX_HEADER_BYTES + length);
-        if (at == Link.FULL) {
-            return false;
-        }
-        ByteBuffer out = to.sendBuffer();
-        int headerBytes;
-        try {
-            headerBytes = codec.encodeMessage(flags, tag, data, length, out, at);
-        } catch (ProtocolException e) {
-            throw new AssertionError("every wire carries a plain message", e);
-        }
-        Cursor.copyOut(buffer, offset, out, at + headerBytes, length);
-        to.commit(headerBytes + length);
-        return true;
     }
 
     /** Writes the header and what fits of the payload. Returns false, with nothing written, if the link is full. */

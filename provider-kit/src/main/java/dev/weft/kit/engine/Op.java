@@ -64,8 +64,8 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
     @Nullable
     RemotePeer peer;
 
-    private @Nullable RemotePeer lastSender;
-    private boolean matched;
+    private @Nullable RemotePeer lastOtherEnd;
+    private boolean hasMet;
 
     /** The one buffer that the user gave. */
     @Nullable
@@ -222,12 +222,17 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         detail().buffers = null;
     }
 
+    /** Notes the peer that the completion names. */
+    void meet(RemotePeer otherEnd) {
+        if (lastOtherEnd != otherEnd) {
+            lastOtherEnd = otherEnd;
+        }
+        hasMet = true;
+    }
+
     /** Makes this receive that of a message, which its buffer may be too short for. */
     void match(RemotePeer source, int messageFlags, long messageTag, long messageData, int messageBytes) {
-        if (lastSender != source) {
-            lastSender = source;
-        }
-        matched = true;
+        meet(source);
         flags = messageFlags;
         tag = messageTag;
         data = messageData;
@@ -237,10 +242,7 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
 
     /** As {@link #match}, for a receive that is long enough and that ends with it. */
     void matchWhole(RemotePeer source, int messageFlags, long messageTag, long messageData, int messageBytes) {
-        if (lastSender != source) {
-            lastSender = source;
-        }
-        matched = true;
+        meet(source);
         held = false;
         data = messageData;
         flags = messageFlags;
@@ -260,7 +262,7 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
 
     @Nullable
     RemotePeer otherEnd() {
-        return matched ? lastSender : peer;
+        return hasMet ? lastOtherEnd : peer;
     }
 
     /** The cause for a failure that concerns this operation alone. An inject gets none, and so an event of its own. */
@@ -287,7 +289,7 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
             peer = null;
         }
         isInUse = false;
-        matched = false;
+        hasMet = false;
         buffer = null;
         flags = 0;
         length = 0;
@@ -307,7 +309,7 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
     void scrub() {
         account = null;
         lastHolder = null;
-        lastSender = null;
+        lastOtherEnd = null;
     }
 
     @Override

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A domain's operation records: it hands them out, ends them, and takes them back. */
 final class Operations {
     final StagingBuffers staging = new StagingBuffers();
+    private final ContextIndex contexts = new ContextIndex();
     private Op[] all = new Op[0];
     private int allCount;
     private int spareNumber;
@@ -155,7 +156,7 @@ final class Operations {
     // The end of a connection, which comes with a cause, has one event of its own.
     private static void reportLostInject(Op op) {
         if (op.status != Status.OK && op.detail().cause == null) {
-            RemotePeer peer = requireNonNull(op.peer);
+            RemotePeer peer = requireNonNull(op.otherEnd());
             peer.core.events.add(new Event.InjectFailed(peer, op.status));
         }
     }
@@ -192,18 +193,13 @@ final class Operations {
     }
 
     /** Cancels the oldest of the chosen operations that has this context and has not started. */
-    @SuppressWarnings("ReferenceEquality") // the API promises the very same context
     boolean cancel(Object context, Predicate<Op> chosen) {
-        Op oldest = null;
-        for (Op op : all()) {
-            if (op.context == context
-                    && op.holder() != null
-                    && chosen.test(op)
-                    && requireNonNull(op.holder()).canCancel(op)
-                    && (oldest == null || op.sequence < oldest.sequence)) {
-                oldest = op;
-            }
-        }
+        Op oldest = contexts.findOldest(
+                all(),
+                context,
+                op -> op.holder() != null
+                        && chosen.test(op)
+                        && requireNonNull(op.holder()).canCancel(op));
         if (oldest != null) {
             requireNonNull(oldest.holder()).abort(oldest, Status.CANCELLED, null);
         }

@@ -23,6 +23,10 @@ final class RemotePeer implements Peer {
     @Nullable
     Session session;
 
+    /** That session's, while it is open. */
+    @Nullable
+    ShortCut shortCut;
+
     /** See {@link PeerNames}. */
     List<String> names = List.of();
 
@@ -47,6 +51,7 @@ final class RemotePeer implements Peer {
 
     void sessionsChanged() {
         session = sessions.isEmpty() ? null : sessions.getFirst();
+        shortCut = session == null ? null : session.shortCut();
         Connection connection = session == null ? null : session.connection();
         route = connection == null ? null : connection.route();
         lastConnectionId = connection == null ? lastConnectionId : connection.id();

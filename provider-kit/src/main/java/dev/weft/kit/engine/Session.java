@@ -10,7 +10,6 @@ import dev.weft.kit.link.Rdma;
 import dev.weft.kit.link.SharedFiles;
 import dev.weft.kit.loop.EventLoop;
 import dev.weft.kit.loop.Source;
-import dev.weft.kit.memory.SharedBlock;
 import dev.weft.kit.setup.Connection;
 import dev.weft.kit.wire.Frame;
 import java.io.EOFException;
@@ -40,7 +39,7 @@ final class Session extends Source {
 
     // These exist once the link is up.
     private @Nullable Connection connection;
-    private @Nullable FrameWriter writer;
+    private @Nullable ShortCut shortCut;
     private @Nullable Inbound inbound;
     private @Nullable Loan loan;
     private @Nullable DirectAccess direct;
@@ -50,12 +49,6 @@ final class Session extends Source {
     private boolean outputDue;
     private long flushedInPass = -1;
     private boolean creditRefused;
-
-    /** Whether it is known that nothing stands before a new operation. Only queuing and writing can make that untrue. */
-    private boolean knownClear;
-
-    /** On a link that needs no flush, only the first message has anything to note. */
-    private boolean notesSends = true;
 
     private boolean heard;
     private @Nullable Ending ending;
@@ -84,6 +77,12 @@ final class Session extends Source {
         return connection;
     }
 
+    /** Null unless the connection is open. */
+    @Nullable
+    ShortCut shortCut() {
+        return shortCut;
+    }
+
     void open(Connection agreed) {
         stopDialling();
         connection = agreed;
@@ -97,7 +96,8 @@ final class Session extends Source {
         Bypass bypass = rdma == null ? direct : rdma.regions;
         loan = new Loan(core.inbox.budget, this::wantOutput);
         inbound = new Inbound(this, link, agreed.codec(), loan, bypass, rdma);
-        writer = new FrameWriter(link, agreed.codec());
+        FrameWriter writer = new FrameWriter(link, agreed.codec());
+        shortCut = new ShortCut(this, link, writer, direct);
         outbound.open(writer, bypass, rdma);
         link.onReady(this::signal);
         loop.add(this, link.pollsMemory());
@@ -158,43 +158,16 @@ final class Session extends Source {
         }
     }
 
-    private boolean isClear() {
-        return knownClear || checkClear();
-    }
-
-    private boolean checkClear() {
-        knownClear = writer != null && writer.payloadLeft() == 0 && requests.isEmpty();
-        return knownClear;
-    }
-
-    /** Sends a message at once and without a record, if nothing stands before it. */
-    boolean sendNow(int flags, long tag, long data, ByteBuffer buffer, int offset, int length) {
-        Credit lent = credit;
-        if (!isClear()
-                || !lent.covers(length)
-                || !requireNonNull(writer).writeMessage(flags, tag, data, buffer, offset, length)) {
-            return false;
-        }
-        lent.spendHeader();
-        lent.spendBytes(length);
-        if (notesSends) {
-            notesSends = gathers;
-            farewell.promise(Frame.MAX_HEADER_BYTES + length);
-            flushOrGather();
-        }
-        return true;
-    }
-
-    /** The peer's region with this key, if it is mapped and an access now would keep its order. */
-    @Nullable
-    SharedBlock mappedRegion(long key) {
-        return direct != null && isClear() && requests.allowsDirect() ? direct.find(key) : null;
+    /** Follows a message that the {@link ShortCut} has committed. */
+    void sentByShortCut(int bytes) {
+        farewell.promise(bytes);
+        flushOrGather();
     }
 
     void submit(Op op) {
-        knownClear = false;
         outbound.request(op);
         if (loan != null) {
+            requireNonNull(shortCut).mayBeBlocked();
             try {
                 if (!outbound.pump(loan)) {
                     wantOutput();
@@ -276,7 +249,7 @@ final class Session extends Source {
     }
 
     private boolean write() throws ProtocolException {
-        knownClear = false;
+        requireNonNull(shortCut).mayBeBlocked();
         long before = outbound.bytesWritten();
         boolean moved = rdma != null && rdma.collect();
         boolean idle = outbound.pump(requireNonNull(loan));
@@ -398,8 +371,8 @@ final class Session extends Source {
         loop.retire(this);
         liveness.stop();
         stopDialling();
-        writer = null;
-        knownClear = false;
+        shortCut = null;
+        peer.sessionsChanged();
         if (inbound != null) {
             link().close();
             requireNonNull(loan).close();

@@ -77,12 +77,13 @@ final class Transmitter {
         loop.lock();
         try {
             core.checkOpen();
-            Session session = announce(to, options);
-            if (session == null
+            announce(to, options);
+            ShortCut shortCut = to.shortCut;
+            if (shortCut == null
                     || options.has(NEEDS_RECORD)
                     || options.trigger() != null
                     || !sends.hasRoom()
-                    || !session.sendNow(flags, tag, data, buffer, offset, length)) {
+                    || !shortCut.send(flags, tag, data, buffer, offset, length)) {
                 return queue(to, buffer, offset, length, flags, tag, data, options, context);
             }
             completeNow(to, Operation.SEND, Status.OK, offset, length, tag, 0, options, context);
@@ -92,21 +93,20 @@ final class Transmitter {
         }
     }
 
-    /** Tells the peer's session whether more is to follow, and returns it. */
-    private static @Nullable Session announce(RemotePeer to, Options options) {
+    /** Tells the peer's session if more is to follow. */
+    private static void announce(RemotePeer to, Options options) {
         Session session = to.session;
         if (session != null && options.has(Options.MORE)) {
             session.expectMore();
         }
-        return session;
     }
 
     private boolean injectNow(RemotePeer to, ByteBuffer buffer, int offset, int length, int flags, long tag) {
         loop.lock();
         try {
             core.checkOpen();
-            Session session = to.session;
-            if (session == null || !session.sendNow(flags, tag, 0, buffer, offset, length)) {
+            ShortCut shortCut = to.shortCut;
+            if (shortCut == null || !shortCut.send(flags, tag, 0, buffer, offset, length)) {
                 return false;
             }
             to.tally.count(Operation.SEND, true);
@@ -120,10 +120,10 @@ final class Transmitter {
     @Nullable
     SharedBlock mappedRegion(Peer peer, long key, Options options) {
         core.checkOpen();
-        Session session = core.own(peer).session;
-        return session == null || options.has(NEEDS_FRAME) || options.trigger() != null || !sends.hasRoom()
+        ShortCut shortCut = core.own(peer).shortCut;
+        return shortCut == null || options.has(NEEDS_FRAME) || options.trigger() != null || !sends.hasRoom()
                 ? null
-                : session.mappedRegion(key);
+                : shortCut.mappedRegion(key);
     }
 
     /** Counts a read, a write or an atomic that {@link #mappedRegion} lets its call do. */
@@ -147,7 +147,7 @@ final class Transmitter {
             return;
         }
         Op op = operations.acquire(sends, operation, context);
-        op.peer = (RemotePeer) peer;
+        op.meet((RemotePeer) peer);
         op.offset = offset;
         op.length = length;
         op.tag = tag;
@@ -238,7 +238,8 @@ final class Transmitter {
         if (trigger != null) {
             core.services.own(trigger, EngineCounter.class, "counter");
         }
-        Session session = announce(to, options);
+        announce(to, options);
+        Session session = to.session;
         if (!sends.hasRoom()
                 || (trigger == null && session != null && Requests.needsCredit(kind, flags) && !session.hasCredit())) {
             sends.refuse();

@@ -12,8 +12,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One domain's lock and progress. Whoever holds the lock may run a pass. Of the threads that wait, one sleeps in the
- * selector and the rest on a condition. Unless a method says otherwise, call it with the lock held once.
+ * One domain's lock and progress. Whoever holds the lock may run a pass. Unless a method says otherwise,
+ * call it with the lock held once.
  */
 public final class EventLoop implements Reactor {
     /** While a source is busy, the selector is asked only this often, so that few messages meet a system call. */
@@ -21,10 +21,6 @@ public final class EventLoop implements Reactor {
 
     private static final long REST_INTERVAL_NS = 5_000_000;
 
-    /** A waiter spins about as long as a sleep and a wake-up would cost. */
-    private static final long SPIN_NS = 60_000;
-
-    private static final long SPIN_WITHOUT_YIELD_NS = 3_000;
     private static final long QUICK_PASSES_NS = 50_000;
     private static final int MAX_PASSES_PER_CLOCK = 16;
 
@@ -42,6 +38,7 @@ public final class EventLoop implements Reactor {
 
     private final @Nullable DomainLock lock;
     private final Channels channels;
+    private final Waiters waiters;
     private final Timers timers = new Timers(this::wakeSleeper);
     private final BusySources busy = new BusySources();
     private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
@@ -57,9 +54,6 @@ public final class EventLoop implements Reactor {
     private long selectedNs = clockNs;
     private long restedNs = clockNs;
 
-    private boolean sleeping;
-    private boolean sleeperWoken;
-    private int evictors;
     private int waitingCallers;
     private boolean closed;
 
@@ -67,6 +61,7 @@ public final class EventLoop implements Reactor {
     public EventLoop(Threading threading, Progress progress) throws IOException {
         lock = threading == Threading.DOMAIN && progress == Progress.MANUAL ? null : new DomainLock();
         channels = new Channels(this::wakeSleeper);
+        waiters = new Waiters(this, lock, channels);
         background = progress == Progress.AUTO ? new ProgressThread(this) : null;
         if (background != null) {
             background.start();
@@ -84,7 +79,7 @@ public final class EventLoop implements Reactor {
     public void lockToPoll() {
         if (lock != null) {
             if (lock.isContended()) {
-                yieldCore();
+                Waiters.yieldCore();
             }
             lock.lock();
         }
@@ -204,7 +199,7 @@ public final class EventLoop implements Reactor {
         }
     }
 
-    private boolean runPass(boolean callerHasResults) {
+    boolean runPass(boolean callerHasResults) {
         boolean worked = serveSources(callerHasResults);
         return runDeferred() || worked;
     }
@@ -238,7 +233,7 @@ public final class EventLoop implements Reactor {
         passesUntilClock = passesPerClock;
         clockNs = nowNs;
         clockedPass = pass;
-        if (!sleeping && (selects || channels.holdsClosed() || nowNs - selectedNs >= SELECT_INTERVAL_NS)) {
+        if (!waiters.hasSleeper() && (selects || channels.holdsClosed() || nowNs - selectedNs >= SELECT_INTERVAL_NS)) {
             selectedNs = nowNs;
             channels.poll();
         }
@@ -285,92 +280,27 @@ public final class EventLoop implements Reactor {
     }
 
     boolean work(Goal goal, long argument, long timeoutNs) throws InterruptedException {
-        long startNs = System.nanoTime();
-        long workedNs = startNs;
-        long nowNs = startNs;
-        while (!closed && nowNs - startNs < timeoutNs) {
-            if (nowNs - workedNs < SPIN_NS) {
-                spin(nowNs - workedNs);
-            } else {
-                sleep(timeoutNs - (nowNs - startNs), nowNs);
-            }
-            boolean worked = runPass(false);
-            if (goal.isMet(argument)) {
-                return true;
-            }
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
-            }
-            nowNs = System.nanoTime();
-            workedNs = worked ? nowNs : workedNs;
-        }
-        return false;
+        return waiters.work(goal, argument, timeoutNs);
     }
 
-    private void spin(long idleNs) {
-        unlock();
-        if (idleNs > SPIN_WITHOUT_YIELD_NS) {
-            yieldCore();
-        }
-        lockToPoll();
+    /** Arms the sources, and returns whether there is nothing left to do. */
+    boolean prepareToSleep() {
+        return busy.rest(true) && deferred.isEmpty();
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // the thread that we wait for may need this very core
-    private static void yieldCore() {
-        Thread.yield();
+    long nanosToNextTimer(long nowNs) {
+        return timers.nanosToNext(nowNs);
     }
 
-    private void sleep(long timeoutNs, long nowNs) throws InterruptedException {
+    void readClockSoon() {
         passesUntilClock = 0;
-        if (sleeping) {
-            follow(timeoutNs);
-            return;
-        }
-        if (evictors > 0 || !busy.rest(true) || !deferred.isEmpty()) {
-            spin(Long.MAX_VALUE);
-            return;
-        }
-        long sleepNs = Math.min(timeoutNs, timers.nanosToNext(nowNs));
-        if (sleepNs <= 0) {
-            return;
-        }
-        sleeping = true;
-        sleeperWoken = false;
-        unlock();
-        try {
-            channels.sleep(sleepNs);
-        } finally {
-            lock();
-            sleeping = false;
-            passesUntilClock = 0;
-            signalFollowers();
-        }
-        channels.dispatch();
-    }
-
-    private void follow(long timeoutNs) throws InterruptedException {
-        if (lock == null) {
-            throw new IllegalStateException("two threads are inside a domain that was opened with Threading.DOMAIN");
-        }
-        if (lock.awaitSignal(timeoutNs)) {
-            throw new InterruptedException();
-        }
-    }
-
-    private void signalFollowers() {
-        if (lock != null) {
-            lock.signalAll();
-        }
     }
 
     private void wakeSleeper() {
-        if (sleeping && !sleeperWoken) {
-            sleeperWoken = true;
-            channels.wakeup();
-        }
+        waiters.wakeSleeper();
     }
 
-    /** Has waiting callers look at their goals again. The sleeper passes it on to the others. */
+    /** Has waiting callers look at their goals again.  */
     public void goalsChanged() {
         if (waitingCallers > 0) {
             wakeSleeper();
@@ -389,23 +319,11 @@ public final class EventLoop implements Reactor {
     /** Frees the descriptors and ports of closed channels now. It may release the lock meanwhile. */
     public void releaseClosedChannels() {
         if (!closed && channels.holdsClosed()) {
-            evictSleeper();
+            waiters.evictSleeper();
             if (!closed) {
                 channels.poll();
             }
         }
-    }
-
-    // While anyone evicts, nobody goes back to sleep: the sleeper would otherwise do so before it gave the lock up.
-    private void evictSleeper() {
-        evictors++;
-        boolean interrupted = false;
-        while (sleeping && lock != null) {
-            wakeSleeper();
-            interrupted |= lock.awaitSignal(Long.MAX_VALUE);
-        }
-        DomainLock.restoreInterrupt(interrupted);
-        evictors--;
     }
 
     /** Changes whenever a caller polls or waits, and not with the passes of the progress thread. */
@@ -425,7 +343,7 @@ public final class EventLoop implements Reactor {
     /** Ends all waits and the progress thread. It may release the lock meanwhile. */
     public void close() {
         closed = true;
-        evictSleeper();
+        waiters.evictSleeper();
         deferred.clear();
         channels.close();
         if (background != null) {

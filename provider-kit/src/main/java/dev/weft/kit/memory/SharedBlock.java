@@ -104,13 +104,18 @@ public final class SharedBlock {
     public Status finishAccess() {
         VarHandle.releaseFence();
         VarHandle.acquireFence();
-        return isOpen() ? Status.OK : Status.REGION_CLOSED;
+        return verdict();
     }
 
     /** As {@link #finishAccess}. A write has not happened while it is still in the processor's store buffer. */
     public Status finishWrite() {
         VarHandle.fullFence();
-        return isOpen() ? Status.OK : Status.REGION_CLOSED;
+        return verdict();
+    }
+
+    // Volatile, since a plain read could pass the write of an atomic.
+    private Status verdict() {
+        return (long) LONGS.getVolatile(header, 0) == generation ? Status.OK : Status.REGION_CLOSED;
     }
 
     /** Whether the owner has not closed the region. */

@@ -3,11 +3,15 @@ package dev.weft.tests.security;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
+import dev.weft.Fabric;
 import dev.weft.FabricException;
+import dev.weft.Fabrics;
 import dev.weft.Hints;
 import dev.weft.Settings;
 import dev.weft.SharedKey;
+import dev.weft.kit.engine.EngineFabric;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -64,6 +68,10 @@ class SharedKeyTest {
         assertThatThrownBy(() -> scene.party(hints))
                 .isInstanceOf(FabricException.class)
                 .hasMessageContaining("cannot read the key file " + file);
+        try (Fabric fabric =
+                new EngineFabric(Fabrics.discover(hints).best(), _ -> fail("nothing would close a transport"))) {
+            assertThatThrownBy(fabric::openDomain).isInstanceOf(FabricException.class);
+        }
         Files.writeString(file, "\n");
         assertThatThrownBy(() -> scene.party(hints)).hasMessageContaining(file + " has too few bytes");
     }
