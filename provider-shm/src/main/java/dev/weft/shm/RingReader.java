@@ -2,6 +2,7 @@ package dev.weft.shm;
 
 import dev.weft.kit.link.Link;
 import java.io.IOException;
+import java.lang.invoke.VarHandle;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 
@@ -89,11 +90,10 @@ final class RingReader {
         ByteBuffer ring = memory;
         int lastAt = start + Math.min(ringBytes - Ring.ALIGNMENT - span, roomDueAt);
         int count = 1;
-        for (int at = start + index + span;
-                count < limit && at <= lastAt && Ring.getAcquire(ring, at) == header;
-                at += span) {
+        for (int at = start + index + span; count < limit && at <= lastAt && ring.getLong(at) == header; at += span) {
             count++;
         }
+        VarHandle.acquireFence(); // One serves all the headers.
         return count;
     }
 
