@@ -13,6 +13,12 @@ final class RingReader {
 
     private static final int MAX_BATCH_FRAMES = 16;
 
+    private static final int LINE_BYTES = 64;
+    /** Behind smaller frames it gains nothing: the reader's own prefetching then shares the lines before they are written. */
+    private static final int MIN_EVICTED_FRAME_BYTES = 256;
+
+    private static final int EVICTED_BYTES_PER_POLL = 4096;
+
     private final ByteBuffer memory;
     private final int start;
     private final int ringBytes;
@@ -23,6 +29,9 @@ final class RingReader {
     private boolean caughtUp;
 
     private long lapPosition;
+
+    /** From here to {@link #index} lie bytes that have been read, and whose room has not been returned. See {@link #evict}. */
+    private int evictAt;
 
     /** The index at which room is next returned. It lies beyond the ring's end if that is in the next lap. */
     private int roomDueAt;
@@ -43,9 +52,27 @@ final class RingReader {
     boolean poll(Link.Reader reader) throws IOException {
         if (!hasFrame()) {
             caughtUp = true;
+            if (evictAt != index) {
+                evict();
+            }
             return false;
         }
         return offerBatch(reader);
+    }
+
+    /**
+     * Takes some lines out of the writer's cache, by writing to them. A processor prefetches a line that it lacks, but not
+     * the right to write to one that it shares. Where the two share no cache, that halves the writer's speed. A reader
+     * with time to spare is not the slower end, so only it does this.
+     */
+    private void evict() {
+        ByteBuffer ring = memory;
+        int end = Math.min(evictAt + EVICTED_BYTES_PER_POLL, index);
+        int lastAt = start + Math.min(end - 1, index - LINE_BYTES);
+        for (int at = start + evictAt; at <= lastAt; at += LINE_BYTES) {
+            ring.put(at, (byte) 0);
+        }
+        evictAt = end;
     }
 
     // Apart from the empty polls, which would make its calls look too rare to inline.
@@ -83,6 +110,9 @@ final class RingReader {
             frames = 1;
         }
         index += frames * span;
+        if (span < MIN_EVICTED_FRAME_BYTES) {
+            evictAt = index;
+        }
         return frames;
     }
 
@@ -104,6 +134,7 @@ final class RingReader {
         }
 
         index = 0;
+        evictAt = 0;
         lap = Ring.lapAfter(lap);
         lapPosition += ringBytes;
         roomDueAt -= ringBytes;
@@ -118,7 +149,9 @@ final class RingReader {
     }
 
     void returnRoom() {
-        roomDueAt = index + ringBytes / ROOM_RETURNS_PER_LAP;
-        Segment.LONGS.setVolatile(memory, readPositionAt, lapPosition + index);
+        int stepBytes = ringBytes / ROOM_RETURNS_PER_LAP;
+        roomDueAt = index + stepBytes;
+        evictAt = Math.max(evictAt, index - stepBytes / 2); // The latest bytes are kept, for an idle moment.
+        Segment.LONGS.setVolatile(memory, readPositionAt, lapPosition + evictAt);
     }
 }

@@ -10,8 +10,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -26,6 +28,28 @@ class RingTest {
         return ByteBuffer.allocateDirect(START + RING_BYTES + 64)
                 .alignedSlice(64)
                 .order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    @Test
+    void anIdleReaderWritesOnlyToRoomThatItHasNotReturned() throws IOException {
+        ByteBuffer memory = memory();
+        RingWriter writer = new RingWriter(memory, START, RING_BYTES, 0);
+        RingReader reader = new RingReader(memory, START, RING_BYTES, 0);
+        int length = Ring.maxFrameBytes(RING_BYTES);
+        byte[] ones = new byte[length];
+        Arrays.fill(ones, (byte) 1);
+        memory.put(writer.claim(length), ones);
+        writer.commit(length);
+        reader.poll((buffer, offset, bytes) -> bytes);
+        reader.returnRoom();
+        int returnedUntil = START + (int) memory.getLong(0);
+        ByteBuffer before = ByteBuffer.allocate(memory.capacity()).put(0, memory, 0, memory.capacity());
+
+        assertThat(reader.poll((buffer, offset, bytes) -> bytes)).isFalse();
+
+        assertThat(IntStream.range(0, memory.capacity()).filter(at -> memory.get(at) != before.get(at)))
+                .isNotEmpty()
+                .allMatch(at -> at >= returnedUntil && at < START + Ring.span(length));
     }
 
     @Property(seed = "3", tries = 100)

@@ -2,6 +2,7 @@ package dev.weft.tests;
 
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
+import dev.weft.Progress;
 import dev.weft.tests.PsmLab.Bench;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
@@ -9,11 +10,12 @@ import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * The cases of a {@link FaultSuite} on the libraries' shm devices, each in a job of its own. There a restarted process has a
- * new address, and a kill in mid-transfer can wedge the survivor: {@link PsmProcessTest} has the kills and exits.
+ * new address, and a kill in mid-transfer can wedge the survivor: {@link PsmProcessTest} has the kills.
  */
 @Timeout(300)
 class PsmFaultsTest {
@@ -41,6 +43,28 @@ class PsmFaultsTest {
     @Rule({"6.7", "2.7", "1.3", "3.10"})
     void thePromisesHold(Bench bench, String method) throws Exception {
         PsmLab.run(bench, getClass(), method, "-Dweft.log.prov=core");
+    }
+
+    /** On PSM, a process that has exited keeps later ones from joining. */
+    @ParameterizedTest
+    @Execution(CONCURRENT)
+    @CsvSource({"close-and-halt, AUTO", "close-and-halt, MANUAL", "exit, AUTO", "return, AUTO"})
+    @Rule({"6.3", "6.9"})
+    void everythingArrivesFromAProcessThatEndsAtOnce(String ending, Progress progress) throws Exception {
+        PsmLab.run(
+                Bench.PSM2,
+                getClass(),
+                "exits",
+                "-Dending=" + ending,
+                "-Dprogress=" + progress,
+                "-Dweft.exits=" + Integer.getInteger("weft.exits", 1));
+    }
+
+    static void exits() throws Throwable {
+        run(
+                failures(),
+                cases -> cases.everythingArrivesFromAProcessThatEndsAtOnce(
+                        System.getProperty("ending"), Progress.valueOf(System.getProperty("progress"))));
     }
 
     private static <C extends FaultCases> void run(C cases, ThrowingConsumer<C> chosen) throws Throwable {
