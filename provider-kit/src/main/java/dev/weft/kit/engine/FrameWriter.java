@@ -30,7 +30,6 @@ final class FrameWriter {
         this.link = link;
         this.codec = codec;
         bulkPath = link.bulkPath();
-
         pieceBytes = Math.min(link.maxFrameBytes() - Frame.MAX_HEADER_BYTES, MAX_PIECE_BYTES);
     }
 
