@@ -14,6 +14,7 @@ final class RingReader {
     private static final int MAX_BATCH_FRAMES = 16;
 
     private static final int LINE_BYTES = 64;
+
     /** Behind smaller frames it gains nothing: the reader's own prefetching then shares the lines before they are written. */
     private static final int MIN_EVICTED_FRAME_BYTES = 256;
 

@@ -300,7 +300,7 @@ public final class EventLoop implements Reactor {
         waiters.wakeSleeper();
     }
 
-    /** Has waiting callers look at their goals again.  */
+    /** Has waiting callers look at their goals again. */
     public void goalsChanged() {
         if (waitingCallers > 0) {
             wakeSleeper();
