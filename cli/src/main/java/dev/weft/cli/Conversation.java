@@ -37,6 +37,7 @@ public class Conversation implements CompletionHandler {
     private int pendingReceives;
     private long receivedBytes;
     private long fetchedValue;
+    private boolean peerMayClose;
 
     private int polls;
     private long completed;
@@ -76,6 +77,12 @@ public class Conversation implements CompletionHandler {
         if (!options.has(Options.INJECT)) {
             posted();
         }
+    }
+
+    /** Sends the message on which the peer closes, maybe before it has confirmed it. A receive that is left still fails then. */
+    public void sendLast(ByteBuffer buffer, long tag, Options options) {
+        peerMayClose = true;
+        send(buffer, 0, buffer.limit(), tag, options);
     }
 
     /** Posts a receive. */
@@ -144,8 +151,7 @@ public class Conversation implements CompletionHandler {
 
     @Override
     public void onCompletion(Completion completion) {
-        // The callers compare lengths, and can say more about a long message than its status does.
-        if (!completion.ok() && completion.status() != Status.TRUNCATED) {
+        if (!completion.ok() && !isExcused(completion)) {
             throw failure(completion);
         }
         completed++;
@@ -159,6 +165,12 @@ public class Conversation implements CompletionHandler {
                 fetchedValue = completion.value();
             }
         }
+    }
+
+    private boolean isExcused(Completion failed) {
+        // The callers compare lengths, and can say more about a long message than its status does.
+        return failed.status() == Status.TRUNCATED
+                || (peerMayClose && failed.status() == Status.PEER_CLOSED && failed.operation() == Operation.SEND);
     }
 
     private ToolException failure(Completion completion) {

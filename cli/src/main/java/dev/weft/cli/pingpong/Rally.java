@@ -145,7 +145,7 @@ final class Rally {
 
     private void finish() {
         Options options = plan.type() == EndpointType.DGRAM ? Options.NONE : Options.TRANSMIT_COMPLETE;
-        talk.send(ByteBuffer.wrap(FIN), 0, FIN.length, TAG, options);
+        talk.sendLast(ByteBuffer.wrap(FIN), TAG, options);
         if (awaitMessage("has more sizes") != FIN.length
                 || !landing.slice(0, FIN.length).equals(ByteBuffer.wrap(FIN))) {
             throw Partner.differs("the peer's last message is not the end of the test");
