@@ -72,6 +72,7 @@ final class Abi {
     static final int EFD_CLOEXEC = 0x80000;
     static final int POLLIN = 1;
     static final int RLIMIT_MEMLOCK = 8;
+    static final int SIGURG = 23;
 
     private Abi() {}
 
@@ -267,6 +268,12 @@ final class Abi {
     @Struct("sockaddr_in6")
     interface SockaddrIn6 {
         int BYTES = 28;
+    }
+
+    @Struct("sigaction")
+    interface SigAction {
+        int BYTES = 152;
+        int SA_HANDLER = 0;
     }
 
     @Struct("pollfd")

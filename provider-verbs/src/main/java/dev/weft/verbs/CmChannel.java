@@ -19,10 +19,12 @@ final class CmChannel implements AutoCloseable {
     private static final int PORT_ATTEMPTS = 8;
 
     final Map<Long, CmId> ids = new HashMap<>();
+    final Context context;
     private final Address ip;
     private final long pointer;
 
-    CmChannel(Address ip) throws IOException {
+    CmChannel(Context context, Address ip) throws IOException {
+        this.context = context;
         this.ip = new Address(ip.scheme(), ip.host(), 0);
         pointer = Libc.created(Cma.rdma_create_event_channel(), "rdma_create_event_channel");
     }

@@ -4,6 +4,7 @@ import dev.weft.Address;
 import dev.weft.verbs.Abi.ConnParam;
 import java.io.IOException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** An rdma_cm identifier: a listener, or one end of a connection. Its handler runs from the reactor, and may close it. */
 final class CmId implements AutoCloseable {
@@ -42,6 +43,7 @@ final class CmId implements AutoCloseable {
     private final CmChannel channel;
     private final long pointer;
     private Consumer<Event> handler;
+    private @Nullable SleepingCall connecting;
     private boolean closed;
 
     CmId(CmChannel channel, long pointer, Consumer<Event> handler) {
@@ -88,11 +90,41 @@ final class CmId implements AutoCloseable {
     }
 
     void destroyQp() {
+        stopConnecting();
         Cma.rdma_destroy_qp(pointer);
     }
 
-    /** Needs a {@link Qp}. Software iWARP throws when nothing listens, where others give {@code REFUSED}. */
+    /** Needs a {@link Qp}. */
     void connect(byte[] privateData) throws IOException {
+        if (channel.context.port.isIwarp()) {
+            // Software iWARP makes its TCP connection within the call, which takes two minutes toward a silent host.
+            connecting = new SleepingCall("weft-verbs-connect", () -> requestAside(privateData));
+        } else {
+            request(privateData);
+        }
+    }
+
+    private void requestAside(byte[] privateData) {
+        try {
+            request(privateData);
+        } catch (IOException e) {
+            Event refusal = new Event(Kind.REFUSED, this, new byte[0], String.valueOf(e.getMessage()));
+            channel.context.post(() -> {
+                if (!closed) {
+                    handler.accept(refusal);
+                }
+            });
+        }
+    }
+
+    /** Any other call on the id or its queue pair would wait for the connect. */
+    private void stopConnecting() {
+        if (connecting != null) {
+            connecting.interrupt();
+        }
+    }
+
+    private void request(byte[] privateData) throws IOException {
         try (Block parameters = parameters(privateData)) {
             Libc.check(Cma.rdma_connect(pointer, parameters.address()), "rdma_connect");
         }
@@ -130,6 +162,7 @@ final class CmId implements AutoCloseable {
     /** Tells the peer, if there still is one, and has the queue pair flush its requests. */
     void disconnect() {
         if (!closed) {
+            stopConnecting();
             Cma.rdma_disconnect(pointer);
         }
     }
@@ -170,6 +203,7 @@ final class CmId implements AutoCloseable {
     public void close() {
         if (!closed) {
             closed = true;
+            stopConnecting();
             channel.ids.remove(pointer);
             Cma.rdma_destroy_id(pointer);
         }

@@ -57,7 +57,7 @@ final class Context implements AutoCloseable {
                 undo.push(() -> Ibv.ibv_close_device(opened));
                 verbs = opened;
             } else {
-                cm = new CmChannel(ip);
+                cm = new CmChannel(this, ip);
                 undo.push(cm);
                 callbacks.put(cm.fd(), cm::drain);
                 verbs = cm.holdDevice(port.device(), this::lose);

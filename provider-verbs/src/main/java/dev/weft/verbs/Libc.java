@@ -23,6 +23,12 @@ final class Libc {
 
     static native int close(int fd);
 
+    static native int sigaction(int signal, long action, long previous);
+
+    static native long pthread_self();
+
+    static native int pthread_kill(long thread, int signal);
+
     static native String strerror(int errno);
 
     private static native int getrlimit(int resource, long[] limits);

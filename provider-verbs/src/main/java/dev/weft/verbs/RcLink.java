@@ -391,6 +391,12 @@ final class RcLink implements Link {
         transport.forget(this);
     }
 
+    @Override
+    public void abort() {
+        connected = false;
+        close();
+    }
+
     // Destroying a queue pair drops what it has not sent, such as a goodbye or a refusal.
     private void awaitDelivery() {
         flush();

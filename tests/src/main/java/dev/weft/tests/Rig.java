@@ -79,7 +79,11 @@ final class Rig implements AutoCloseable {
     }
 
     Host host() {
-        Host host = new Host(info);
+        return host(info);
+    }
+
+    Host host(Info offered) {
+        Host host = new Host(offered);
         hosts.add(host);
         return host;
     }

@@ -6,18 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.weft.Address;
-import dev.weft.EndpointOptions;
-import dev.weft.Event;
 import dev.weft.Options;
 import dev.weft.Progress;
-import dev.weft.RemoteRegion;
-import dev.weft.Settings;
-import dev.weft.Status;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,12 +40,7 @@ class NetworkFaultsTest {
     }
 
     /** Arguments: the scenario, the subject, and the processes that hold the router and the other host. */
-    static final class Scenario extends FaultCases {
-        private static final int FILLS_A_LINK = 16 << 20;
-
-        /** Far less than the kernel's own timeouts, which take minutes. */
-        private static final Duration SOON = TIMEOUT.multipliedBy(10);
-
+    static final class Scenario extends SilentPathCase {
         private final long router;
         private final long otherHost;
 
@@ -83,47 +70,19 @@ class NetworkFaultsTest {
                     .start());
         }
 
-        private Child remoteActor(Progress progress) throws IOException {
+        @Override
+        Child remoteActor(Progress progress) throws IOException {
             return children.start(Lab.inside(otherHost, Actor.command(subject, timeoutOption(Rig.FOR_EVER), progress)));
         }
 
-        private void aSilentPathFailsOperationsAndWorksAgain() throws IOException, InterruptedException {
-            UnaryOperator<EndpointOptions> impatient = options -> options.set(Settings.PEER_TIMEOUT, TIMEOUT);
-            UnaryOperator<EndpointOptions> patient = options -> options.set(Settings.PEER_TIMEOUT, Rig.FOR_EVER);
-            Child automatic = remoteActor(Progress.AUTO);
-            Child manual = remoteActor(Progress.MANUAL);
-            RemoteRegion region = Actor.region(rig, manual, "register", FILLS_A_LINK);
-            Side lasting = Actor.meet(rig, automatic, patient);
-            Side heartbeats = Actor.meet(rig, automatic, impatient);
-            Side idle = Actor.meet(rig, manual, impatient);
-            Side unacknowledged = Actor.meet(rig, manual, impatient);
-            Side windowClosed = Actor.meet(rig, manual, impatient);
-            List<Side> failing = List.of(heartbeats, idle, unacknowledged, windowClosed);
-            List<Op> doomed = new ArrayList<>(List.of(windowClosed.write(region, 0, blank(FILLS_A_LINK))));
-            failing.forEach(side -> doomed.add(side.receiveFromPeer(blank(1))));
-            rig.pollFor(Duration.ofMillis(300));
-
+        @Override
+        void cut() throws IOException, InterruptedException {
             nft("add table inet lab; add chain inet lab cut { type filter hook forward priority 0; policy drop; }");
-            long cutNs = System.nanoTime();
-            doomed.add(unacknowledged.flush());
-            Side late = rig.dial(lasting.peer().address(), impatient);
-            Op unreachable = late.flush();
-            List<Op> delayed = List.of(
-                    lasting.flush(), rig.dial(lasting.peer().address(), patient).flush());
-            doomed.forEach(op -> op.endsAs(Status.PEER_FAILED));
-            unreachable.endsAs(Status.UNREACHABLE);
-            assertThat(Duration.ofNanos(System.nanoTime() - cutNs)).isBetween(TIMEOUT, SOON);
-            failing.forEach(side -> side.nextEvent(Event.PeerFailed.class));
-            late.nextEvent(Event.PeerFailed.class);
+        }
 
+        @Override
+        void mend() throws IOException, InterruptedException {
             nft("delete table inet lab");
-            for (Side side : failing) {
-                Actor.exchange(side, side.equals(heartbeats) ? automatic : manual);
-                side.assertNoEvent();
-            }
-            Actor.exchange(late, automatic);
-            delayed.forEach(Op::ok);
-            lasting.assertNoEvent();
         }
 
         private Side client(String host, Address server) {

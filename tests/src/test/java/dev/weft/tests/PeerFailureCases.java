@@ -246,9 +246,16 @@ abstract class PeerFailureCases extends FaultCases {
         Child computing = children.actor(subject, timeoutOption(TIMEOUT), Progress.MANUAL);
         RemoteRegion region = Actor.region(rig, computing, "register", FILLS_A_LINK);
         Side side = Actor.meet(rig, computing, timeout(TIMEOUT));
-        Side halfDialled = rig.dial(side.peer().address(), timeout(TIMEOUT));
+        // It answers only once the actor computes, or a quick set-up would be whole and not half.
+        Host late = rig.host(Subject.find(EndpointType.RDM, subject.hints().progress(Progress.MANUAL)));
+        Side halfDialled = rig.side(
+                late,
+                late.domain.openEndpoint(timeout(TIMEOUT).apply(late.options())),
+                side.peer().address());
+        late.polled = false;
         computing.ask(rig, "offer", halfDialled.endpoint().address());
         computing.ask(rig, "events");
+        late.polled = true;
         Op write = side.write(region, 0, blank(FILLS_A_LINK));
         rig.pollFor(TIMEOUT.multipliedBy(2));
         if (!kernelKeepsLinks) {

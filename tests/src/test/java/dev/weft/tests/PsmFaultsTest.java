@@ -45,19 +45,28 @@ class PsmFaultsTest {
         PsmLab.run(bench, getClass(), method, "-Dweft.log.prov=core");
     }
 
-    /** On PSM, a process that has exited keeps later ones from joining. */
     @ParameterizedTest
     @Execution(CONCURRENT)
-    @CsvSource({"close-and-halt, AUTO", "close-and-halt, MANUAL", "exit, AUTO", "return, AUTO"})
+    @CsvSource({
+        "PSM2, close-and-halt, AUTO",
+        "PSM2, close-and-halt, MANUAL",
+        "PSM2, exit, AUTO",
+        "PSM2, return, AUTO",
+        "PSM_WITH_ALLOCATOR, close-and-halt, AUTO",
+        "PSM_WITH_ALLOCATOR, close-and-halt, MANUAL",
+        "PSM_WITH_ALLOCATOR, exit, AUTO",
+        "PSM_WITH_ALLOCATOR, return, AUTO"
+    })
     @Rule({"6.3", "6.9"})
-    void everythingArrivesFromAProcessThatEndsAtOnce(String ending, Progress progress) throws Exception {
-        PsmLab.run(
-                Bench.PSM2,
-                getClass(),
-                "exits",
-                "-Dending=" + ending,
-                "-Dprogress=" + progress,
-                "-Dweft.exits=" + Integer.getInteger("weft.exits", 1));
+    void everythingArrivesFromAProcessThatEndsAtOnce(Bench bench, String ending, Progress progress) throws Exception {
+        int exits = Integer.getInteger("weft.exits", 1);
+        String[] options = {
+            "-Dending=" + ending, "-Dprogress=" + progress, "-Dweft.exits=" + (bench == Bench.PSM2 ? exits : 1)
+        };
+        // On PSM, a process that has exited keeps later ones from joining, so each exit has a job of its own.
+        for (int jobs = bench == Bench.PSM2 ? 1 : exits; jobs > 0; jobs--) {
+            PsmLab.run(bench, getClass(), "exits", options);
+        }
     }
 
     static void exits() throws Throwable {

@@ -21,6 +21,7 @@ class AbiTest {
             #include <errno.h>
             #include <fcntl.h>
             #include <poll.h>
+            #include <signal.h>
             #include <stdio.h>
             #include <sys/eventfd.h>
             #include <sys/resource.h>

@@ -374,7 +374,11 @@ final class Session extends Source {
         shortCut = null;
         peer.sessionsChanged();
         if (inbound != null) {
-            link().close();
+            if (reason.status() == Status.PEER_FAILED) {
+                link().abort();
+            } else {
+                link().close();
+            }
             requireNonNull(loan).close();
             inbound.deliveries.failAll(why.status(), cause);
             inbound.remoteAccess.close();

@@ -154,6 +154,11 @@ public interface Link extends AutoCloseable {
     @Override
     void close();
 
+    /** Closes a link whose peer has failed. Override it if {@link #close} waits for the peer. */
+    default void abort() {
+        close();
+    }
+
     /** A byte stream's way to move a payload straight from or to a user's direct buffer. It keeps no buffer. */
     interface BulkPath {
         /** Sends what it can of the range, after all that was committed. Returns how much; 0 counts as a failed claim. */

@@ -289,4 +289,10 @@ public final class TlsLink implements Link {
         onReady = () -> {};
         carrier.close();
     }
+
+    @Override
+    public void abort() {
+        onReady = () -> {};
+        carrier.abort();
+    }
 }

@@ -95,8 +95,9 @@ final class Incoming {
     }
 
     int read(Link.Reader reader) throws IOException {
-        int taken = reader.read(stream.bytes(), stream.indexOf(stream.start()), readableBytes());
-        stream.releaseBelow(stream.start() + taken);
+        long start = stream.start(); // The reader may close the connection, which moves it.
+        int taken = reader.read(stream.bytes(), stream.indexOf(start), readableBytes());
+        stream.releaseBelow(start + taken);
         if (limit() - announcedLimit >= windowBytes / 2) {
             acknowledgeNow();
         }
@@ -139,6 +140,7 @@ final class Incoming {
     }
 
     void free() {
+        stream.releaseBelow(received);
         stream.free();
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.udp.protocol.Network.Datagram;
 import java.io.EOFException;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -13,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Set-up, ends, and datagrams that do not belong. */
 class LifecycleTest {
@@ -164,6 +166,24 @@ class LifecycleTest {
         new Transfer(network, pair, 8).pump();
         network.runFor(SECOND);
         assertThat(pair.dialler().end()).isInstanceOf(EOFException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void nothingIsReadAfterAClose(boolean byTheReader) throws IOException {
+        Host.Pair pair = a.connect(b);
+        pair.dialler().claim(8);
+        pair.dialler().commit(8);
+        network.runUntil(() -> pair.listener().readableBytes() == 8);
+        if (byTheReader) {
+            pair.listener().read((buffer, offset, length) -> {
+                pair.listener().close(network.nowNs);
+                return 1;
+            });
+        } else {
+            pair.listener().close(network.nowNs);
+        }
+        assertThat(pair.listener().readableBytes()).isZero();
     }
 
     @Test

@@ -185,6 +185,9 @@ final class Engine extends TransportProvider {
     private void poll() {
         endpoint.completions().poll(this::complete);
         for (Event event; (event = endpoint.events().poll()) != null; ) {
+            check(
+                    transport.links.getFirst().aborted == event instanceof Event.PeerFailed,
+                    "only a failed peer is not waited for");
             Throwable cause =
                     event instanceof Event.PeerFailed failed ? failed.cause().getCause() : null;
             if (cause != null && !(cause instanceof IOException)) {

@@ -14,6 +14,7 @@ public final class ScriptedLink implements Link {
     public final ByteArrayOutputStream written = new ByteArrayOutputStream();
     public boolean full;
     boolean closed;
+    boolean aborted;
 
     private final ByteBuffer output = ByteBuffer.allocate(4096).order(ByteOrder.LITTLE_ENDIAN);
     private ByteBuffer input = ByteBuffer.allocate(0);
@@ -97,5 +98,11 @@ public final class ScriptedLink implements Link {
     public void close() {
         closed = true;
         onReady = () -> {};
+    }
+
+    @Override
+    public void abort() {
+        aborted = true;
+        close();
     }
 }
