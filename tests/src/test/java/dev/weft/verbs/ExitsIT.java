@@ -1,0 +1,101 @@
+package dev.weft.verbs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.jna.Native;
+import dev.weft.Address;
+import dev.weft.CompletionQueue;
+import dev.weft.Domain;
+import dev.weft.Endpoint;
+import dev.weft.EndpointType;
+import dev.weft.Event;
+import dev.weft.Fabrics;
+import dev.weft.Hints;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Senders that exit at once, {@code -Dweft.exits} times. Theirs is a JVM that starts in seconds under emulation. */
+class ExitsIT {
+    private static final String DEVICE = System.getProperty("weft.faults.device", Guest.RXE);
+    private static final String CLASS_PATH = Stream.of(
+                    System.getProperty("java.class.path").split(":"))
+            .filter(jar -> jar.matches(".*/(agrona|jna|core-api|provider-kit|provider-verbs|tests-target-test)[^/]*"))
+            .collect(Collectors.joining(":"));
+
+    /** Sends, sees the completion, closes and halts. Arguments: the device, the receiver and a number. */
+    static final class Leaver {
+        private Leaver() {}
+
+        public static void main(String[] args) throws InterruptedException {
+            Hints hints = Hints.of(EndpointType.RDM).provider("verbs").domain(args[0]);
+            Domain domain = Fabrics.discover(hints).best().openFabric().openDomain();
+            CompletionQueue completions = domain.openCompletionQueue();
+            Endpoint endpoint = domain.openEndpoint(completions);
+            endpoint.send(endpoint.peers().insert(Address.parse(args[1])), message(Integer.parseInt(args[2])), null);
+            while (completions.await(completion -> {}, Duration.ofMinutes(1)) == 0) {}
+            endpoint.close();
+            Runtime.getRuntime().halt(0);
+        }
+
+        /** By turns it is inline, fills several buffers, and goes by rendezvous. */
+        static ByteBuffer message(int number) {
+            int length = new int[] {8, 20_000, 8, 8, 300_000}[number % 5];
+            ByteBuffer message = ByteBuffer.allocate(length).putInt(0, number);
+            Arrays.fill(message.array(), Integer.BYTES, length, (byte) (number | 1));
+            return message;
+        }
+    }
+
+    @Test
+    void everyMessageArrives(@TempDir Path folder) throws Exception {
+        try (InputStream library = Native.class.getResourceAsStream("linux-x86-64/libjnidispatch.so")) {
+            Files.copy(library, folder.resolve("libjnidispatch.so"));
+        }
+        try (End receiver = new End(Guest.info(EndpointType.RDM, DEVICE))) {
+            receiver.endpoint = receiver.domain.openEndpoint(receiver.options());
+            for (int number = 0; number < Integer.getInteger("weft.exits", 5); number++) {
+                ByteBuffer expected = Leaver.message(number);
+                ByteBuffer received = ByteBuffer.allocate(expected.limit());
+                receiver.endpoint.receive(received, "message");
+                leave(receiver.endpoint.address(), number, folder);
+                receiver.ok("message");
+                assertThat(received.mismatch(expected))
+                        .as("where message %d differs", number)
+                        .isEqualTo(-1);
+                receiver.next(Event.Disconnected.class);
+            }
+        }
+    }
+
+    private static void leave(Address receiver, int number, Path folder) throws Exception {
+        Process leaver = new ProcessBuilder(
+                        System.getProperty("java.home") + "/bin/java",
+                        (number == 0 ? "-XX:AOTCacheOutput=" : "-XX:AOTCache=") + folder.resolve("leaver.aot"),
+                        "-Xint",
+                        "-Xmx64m",
+                        "-XX:+UseSerialGC",
+                        "-XX:-UsePerfData",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-Djna.platform.library.path=", // Or JNA runs ldconfig.
+                        "-Djna.boot.library.path=" + folder,
+                        "-cp",
+                        CLASS_PATH,
+                        Leaver.class.getName(),
+                        DEVICE,
+                        receiver.toString(),
+                        Integer.toString(number))
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(leaver.getInputStream().readAllBytes(), UTF_8);
+        assertThat(leaver.waitFor()).as(output).isZero();
+    }
+}
