@@ -106,9 +106,8 @@ class GroupTest {
         });
     }
 
-    @SuppressWarnings("deprecation") // threadId() needs Java 19
     private static long cpuTime(Thread thread) {
-        return ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId());
+        return ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.threadId());
     }
 
     @ParameterizedTest

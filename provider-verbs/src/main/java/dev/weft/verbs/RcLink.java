@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A link over a reliable queue pair. Its messages are a header of {@link RcCredits}, and then whole frames. */
 final class RcLink implements Link {
-    /** The peer's device confirms in microseconds, so a close waits this long only for a host that has vanished. */
+    /**
+     * The peer's device confirms in microseconds, so a close waits this long only for a host that has vanished. It counts
+     * from the last frame, so that the waits for many such hosts do not add up.
+     */
     private static final long CLOSE_WAIT_NS = TimeUnit.SECONDS.toNanos(1);
 
     private static final long SURRENDER_AFTER_IDLE_NS = TimeUnit.SECONDS.toNanos(1);
@@ -37,6 +40,8 @@ final class RcLink implements Link {
     private @Nullable RcMemory memory;
     private @Nullable Exception failure;
     private long sentAtLastLook;
+    private long bytesSentAtFlush;
+    private long flushedNs = System.nanoTime();
     private long bytesSent;
     private long bytesReceived;
     private boolean connected;
@@ -267,6 +272,10 @@ final class RcLink implements Link {
                 if (memory != null) {
                     memory.flush();
                 }
+                if (bytesSent != bytesSentAtFlush) {
+                    bytesSentAtFlush = bytesSent;
+                    flushedNs = System.nanoTime();
+                }
             }
         } catch (IOException e) {
             fail(e);
@@ -405,7 +414,8 @@ final class RcLink implements Link {
         claim(0);
         if (!isUnanswered()) {
             RcPool pool = requireNonNull(queues).pool();
-            RdmTransport.spin(pool::poll, () -> !works() || !output().awaitsProbe(), CLOSE_WAIT_NS);
+            long leftNs = CLOSE_WAIT_NS - (System.nanoTime() - flushedNs);
+            RdmTransport.spin(pool::poll, () -> !works() || !output().awaitsProbe(), leftNs);
         }
     }
 }

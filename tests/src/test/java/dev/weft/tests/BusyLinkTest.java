@@ -23,7 +23,7 @@ class BusyLinkTest {
 
     /** No heartbeat may hide a wake-up that is lost. */
     private static Rig rig(String provider) {
-        return Route.SOCKETS.rig(
+        return Subject.SOCKETS.rig(
                 EndpointType.RDM,
                 Hints.of(EndpointType.RDM)
                         .provider(provider)

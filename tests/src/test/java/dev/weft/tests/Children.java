@@ -18,10 +18,6 @@ final class Children implements AutoCloseable {
     }
 
     /** Starts an {@link Actor}; the words are its options and, if it needs any, its further arguments. */
-    Child actor(Route route, Object... words) throws IOException {
-        return actor(route.subject, words);
-    }
-
     Child actor(Subject subject, Object... words) throws IOException {
         return start(Actor.command(subject, words));
     }

@@ -73,7 +73,7 @@ final class Contender implements AutoCloseable {
     }
 
     private void open() {
-        rig = new Rig(info, subject.carrier(), Route.PATIENCE);
+        rig = new Rig(info, subject.carrier(), Subject.PATIENCE);
         host = rig.host();
         endpoint = host.domain.openEndpoint(host.options().bind(addresses.get(index)));
     }

@@ -23,16 +23,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 
 /** Sizes and offsets around 2^31. */
 @ParameterizedClass
-@EnumSource(names = {"SOCKETS", "SHM"})
+@FieldSource("dev.weft.tests.Subject#SOCKETS_AND_SHM")
 @Timeout(600)
 class LargeMemoryTest {
     private static final long TWO_GIB = 1L << 31;
 
-    private final Route route;
+    private final Subject subject;
 
     @AutoClose
     private final Rig rig;
@@ -40,9 +40,9 @@ class LargeMemoryTest {
     @TempDir
     Path directory;
 
-    LargeMemoryTest(Route route) {
-        this.route = route;
-        rig = route.rig();
+    LargeMemoryTest(Subject subject) {
+        this.subject = subject;
+        rig = subject.rig();
     }
 
     @BeforeEach
@@ -96,7 +96,7 @@ class LargeMemoryTest {
     @Rule("4.1")
     void aSmallJvmAllocatesMoreThan2Gib() throws IOException {
         try (Children children = new Children()) {
-            Child owner = children.actor(route);
+            Child owner = children.actor(subject);
             Side side = Actor.meet(rig, owner, options -> options);
             RemoteRegion region = Actor.region(rig, owner, "allocate", TWO_GIB + (1 << 20));
             long[] offsets = {0, MemoryRegion.WINDOW_BYTES - 9, TWO_GIB - 9, region.sizeBytes() - LARGE};

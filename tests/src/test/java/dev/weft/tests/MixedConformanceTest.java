@@ -8,7 +8,7 @@ import dev.weft.Info;
 class MixedConformanceTest extends ConformanceKit {
     @Override
     protected Hints hints() {
-        return Route.MIXED.hints;
+        return Subject.SAME_HOST.hints();
     }
 
     @Override

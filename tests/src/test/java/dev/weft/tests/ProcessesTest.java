@@ -29,7 +29,7 @@ import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What needs a JVM of its own, other than failures. */
@@ -39,18 +39,18 @@ class ProcessesTest {
     private final Children children = new Children();
 
     @ParameterizedTest
-    @EnumSource(names = {"SOCKETS", "SHM"})
+    @FieldSource("dev.weft.tests.Subject#SOCKETS_AND_SHM")
     @Rule("6.6")
-    void aKilledPeerEndsAConnection(Route route) throws IOException {
-        try (Rig rig = route.rig(EndpointType.MSG, route.hints)) {
+    void aKilledPeerEndsAConnection(Subject subject) throws IOException {
+        try (Rig rig = subject.rig(EndpointType.MSG, subject.hints())) {
             Host host = rig.host();
             EventQueue requests = host.domain.openEventQueue();
-            Child client = children.actor(route);
+            Child client = children.actor(subject);
             client.tell("connect", host.domain.listen(requests).address());
             Side server = rig.side(
                     host, rig.nextEvent(requests, ConnectionRequest.class).accept(host.options()));
             server.nextEvent(Event.Connected.class);
-            assertThat(client.nextLine(rig)).isEqualTo(route.carrier);
+            assertThat(client.nextLine(rig)).isEqualTo(subject.carrier());
             server.expect(payload(SMALL, SMALL));
             List<Op> pending = List.of(server.receive(blank(1)), server.send(blank(LARGE)));
             client.kill();
@@ -61,12 +61,12 @@ class ProcessesTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @FieldSource("dev.weft.tests.Subject#PURE_JAVA")
     @Rule("3.8")
-    void anIdleEndpointDoesNotSpin(Route route) throws IOException {
+    void anIdleEndpointDoesNotSpin(Subject subject) throws IOException {
         Duration time = Duration.ofSeconds(1);
-        try (Rig rig = route.rig()) {
-            Child actor = children.actor(route);
+        try (Rig rig = subject.rig()) {
+            Child actor = children.actor(subject);
             Actor.meet(rig, actor, options -> options);
             assertThat(Duration.ofNanos(Long.parseLong(actor.ask(rig, "idle", time))))
                     .as("the processor time of all its threads")
@@ -92,10 +92,10 @@ class ProcessesTest {
                                 "target/test-classes")
                         : List.of("-cp", libraries));
         command.add(Program.class.getName());
-        try (Rig rig = Route.SOCKETS.rig()) {
+        try (Rig rig = Subject.SOCKETS.rig()) {
             Child program = children.start(command);
-            for (Route route : Route.values()) {
-                assertThat(program.nextLine(rig)).isEqualTo(route.carrier + " hello 2");
+            for (Subject subject : Subject.PURE_JAVA) {
+                assertThat(program.nextLine(rig)).isEqualTo(subject.carrier() + " hello 2");
             }
             assertThat(program.nextLine(rig))
                     .as("whether Weft is a named module")

@@ -58,7 +58,7 @@ class PsmConformanceTest {
     }
 
     static void relayed() throws IOException {
-        try (Rig rig = Route.SOCKETS.rig();
+        try (Rig rig = Subject.SOCKETS.rig();
                 Child relay = PsmLab.start(PsmRelay.class)) {
             Provider real = Fabrics.discover(PsmLab.hints()).best().provider();
             runKit(PsmRelay.through(Address.parse(relay.nextLine(rig)), real));

@@ -57,7 +57,7 @@ class PsmJvmTest {
         System.out.println(countNulls() + " nulls");
         Function.getFunction("c", "kill")
                 .invokeInt(new Object[] {(int) ProcessHandle.current().pid(), 15});
-        Thread.sleep(Route.PATIENCE.toMillis());
+        Thread.sleep(Subject.PATIENCE.toMillis());
     }
 
     /** Each signal's handler and flags, but for SA_RESTORER, which libc adds to whatever it installs. */

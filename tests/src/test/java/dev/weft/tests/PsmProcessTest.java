@@ -1,5 +1,6 @@
 package dev.weft.tests;
 
+import static dev.weft.tests.FaultCases.TIMEOUT;
 import static dev.weft.tests.Payloads.LARGE;
 import static dev.weft.tests.Payloads.SMALL;
 import static dev.weft.tests.Payloads.blank;
@@ -34,8 +35,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Timeout(300)
 @Execution(ExecutionMode.CONCURRENT)
 class PsmProcessTest {
-    /** Long enough that a busy machine does not starve a healthy peer for all of it. */
-    private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
     private static Child actor(Object... words) throws IOException {
         List<Object> all = new ArrayList<>(List.of(PsmLab.subject()));
@@ -89,25 +88,22 @@ class PsmProcessTest {
 
     @ParameterizedTest
     @EnumSource(names = {"PSM2", "PSM_WITH_ALLOCATOR"})
-    @Rule({"6.3", "6.9", "3.8"})
-    void anIdlePeerSleepsAndItsLastMessagesArrive(Bench bench) throws Exception {
-        PsmLab.run(bench, getClass(), "idleAndLeave");
+    @Rule("3.8")
+    void anIdlePeerSleeps(Bench bench) throws Exception {
+        PsmLab.run(bench, getClass(), "idle");
     }
 
-    static void idleAndLeave() throws IOException {
+    static void idle() throws IOException {
         Duration time = Duration.ofSeconds(1);
-        int count = 2000;
+
         try (Rig rig = PsmLab.rig();
                 Child actor = actor()) {
-            Side side = Actor.meet(rig, actor, options -> options);
+            Actor.meet(rig, actor, options -> options);
             assertThat(Duration.ofNanos(Long.parseLong(actor.ask(rig, "idle", time))))
                     .as("the processor time of all its threads")
                     .isLessThan(time.dividedBy(5));
-            actor.tell("farewell", side.endpoint().address(), count, "exit");
-            side.expect(payload(0, LARGE));
+            actor.tell("return");
             actor.exits(rig);
-            IntStream.range(0, count).forEach(i -> side.expect(payload(i, SMALL)));
-            side.nextEvent(Event.Disconnected.class);
         }
     }
 

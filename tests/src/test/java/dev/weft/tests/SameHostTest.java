@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(300)
 class SameHostTest {
     @AutoClose
-    private final Rig rig = Route.MIXED.rig();
+    private final Rig rig = Subject.SAME_HOST.rig();
 
     @AutoClose
     private final Children children = new Children();
@@ -33,9 +33,9 @@ class SameHostTest {
         List<Op> receives = Stream.generate(() -> rig.post(op -> endpoint.receive(blank(LARGE), op)))
                 .limit(2)
                 .toList();
-        for (Route route : List.of(Route.MIXED, Route.SOCKETS)) {
-            assertThat(children.actor(route).ask(rig, "send", endpoint.address(), LARGE))
-                    .isEqualTo(route.carrier);
+        for (Subject subject : List.of(Subject.SAME_HOST, Subject.SOCKETS)) {
+            assertThat(children.actor(subject).ask(rig, "send", endpoint.address(), LARGE))
+                    .isEqualTo(subject.carrier());
         }
         assertThat(receives.stream().map(receive -> receive.ok().peer().route().orElseThrow()))
                 .containsExactly("shm", "sockets");
@@ -55,10 +55,10 @@ class SameHostTest {
     void processesOnBothRoutesAndTheOwnerLoseNoUpdate() throws IOException {
         int count = 20_000;
         MemoryRegion region = host.allocate(8);
-        List<Route> routes = List.of(Route.MIXED, Route.MIXED, Route.SOCKETS);
+        List<Subject> subjects = List.of(Subject.SAME_HOST, Subject.SAME_HOST, Subject.SOCKETS);
         List<Child> adders = new ArrayList<>();
-        for (Route route : routes) {
-            adders.add(children.actor(route));
+        for (Subject subject : subjects) {
+            adders.add(children.actor(subject));
         }
         adders.forEach(adder -> Actor.addressOf(rig, adder));
         long byOwner = AtomicCases.addAsOwnerDuring(rig, region, () -> {

@@ -5,6 +5,6 @@ import dev.weft.Hints;
 class ShmConformanceTest extends ConformanceKit {
     @Override
     protected Hints hints() {
-        return Route.SHM.hints;
+        return Subject.SHM.hints();
     }
 }

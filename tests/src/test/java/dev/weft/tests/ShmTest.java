@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(300)
 class ShmTest {
     @AutoClose
-    private final Rig rig = Route.SHM.rig();
+    private final Rig rig = Subject.SHM.rig();
 
     @AutoClose
     private final Children children = new Children();
@@ -39,7 +39,7 @@ class ShmTest {
     @Test
     @Rule("4.2")
     void anAllocatedRegionIsReachedWhileItsOwnerIsStopped() throws Exception {
-        Child owner = children.actor(Route.SHM);
+        Child owner = children.actor(Subject.SHM);
         Side side = Actor.meet(rig, owner, options -> options);
         RemoteRegion region = Actor.region(rig, owner, "allocate", LARGE);
         side.read(region, 0, blank(8)).ok();
@@ -57,8 +57,8 @@ class ShmTest {
         String setting = "-Dweft.shm.dir=" + directory;
         List<Integer> leftovers = new ArrayList<>();
         for (int round = 0; round < 3; round++) {
-            Child server = children.actor(Route.SHM, setting, Progress.AUTO, "shm://server");
-            Child client = children.actor(Route.SHM, setting);
+            Child server = children.actor(Subject.SHM, setting, Progress.AUTO, "shm://server");
+            Child client = children.actor(Subject.SHM, setting);
             Actor.region(rig, server, "allocate", LARGE);
             assertThat(client.ask(rig, "send", "shm://server", SMALL)).isEqualTo("shm");
             assertThat(filesIn(directory)).isNotEmpty();
@@ -77,7 +77,7 @@ class ShmTest {
         // A named socket that is only seconds old may belong to a process that is still starting.
         filesIn(directory)
                 .forEach(file -> assertThat(file.toFile().setLastModified(0)).isTrue());
-        Child last = children.actor(Route.SHM, setting);
+        Child last = children.actor(Subject.SHM, setting);
         last.tell("return");
         last.exits(rig);
         assertThat(filesIn(directory)).as("after a clean exit").allMatch(Files::isDirectory);
@@ -88,7 +88,7 @@ class ShmTest {
     void aDirectoryThatOthersCanEnterIsRefused(@TempDir Path directory) throws IOException {
         Path open = Files.createDirectory(directory.resolve("weft-" + Files.getAttribute(directory, "unix:uid")));
         Files.setPosixFilePermissions(open, PosixFilePermissions.fromString("rwxr-xr-x"));
-        Child actor = children.actor(Route.SHM, "-Dweft.shm.dir=" + directory);
+        Child actor = children.actor(Subject.SHM, "-Dweft.shm.dir=" + directory);
         assertThatThrownBy(() -> Actor.addressOf(rig, actor)).hasMessageContainingAll(open.toString(), "private");
         assertThat(open).isEmptyDirectory();
     }
@@ -109,8 +109,8 @@ class ShmTest {
         private FullDevShm() {}
 
         public static void main(String[] args) throws IOException {
-            try (Rig shm = Route.SHM.rig();
-                    Rig mixed = Route.MIXED.rig()) {
+            try (Rig shm = Subject.SHM.rig();
+                    Rig mixed = Subject.SAME_HOST.rig()) {
                 Rig.Pair early = shm.pair();
                 Rig.Pair late = shm.pair();
                 early.a().reach(early.b());
@@ -153,11 +153,11 @@ class ShmTest {
         private AllToAll() {}
 
         public static void main(String[] args) throws IOException {
-            try (Rig rig = Route.SHM.rig();
+            try (Rig rig = Subject.SHM.rig();
                     Children children = new Children()) {
                 List<Child> actors = new ArrayList<>();
                 for (int i = 0; i < 16; i++) {
-                    actors.add(children.actor(Route.SHM));
+                    actors.add(children.actor(Subject.SHM));
                 }
                 String everyone =
                         actors.stream().map(actor -> actor.ask(rig, "address")).collect(Collectors.joining(" "));

@@ -5,6 +5,6 @@ import dev.weft.Hints;
 class SocketsConformanceTest extends ConformanceKit {
     @Override
     protected Hints hints() {
-        return Route.SOCKETS.hints;
+        return Subject.SOCKETS.hints();
     }
 }

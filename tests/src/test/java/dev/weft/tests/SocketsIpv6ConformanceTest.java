@@ -17,6 +17,6 @@ class SocketsIpv6ConformanceTest extends ConformanceKit {
 
     @Override
     protected Hints hints() {
-        return Route.SOCKETS.hints.addressFormat(AddressFormat.IPV6);
+        return Subject.SOCKETS.hints().addressFormat(AddressFormat.IPV6);
     }
 }

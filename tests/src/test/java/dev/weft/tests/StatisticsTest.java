@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class StatisticsTest {
     private static Rig rig(String provider, EndpointType type) {
         Hints hints = Hints.of(type).provider(provider).set(Settings.RECEIVE_LIMIT, 500);
-        return Route.SOCKETS.rig(
+        return Subject.SOCKETS.rig(
                 type, provider.equals("shm") ? hints : hints.domain("lo").addressFormat(AddressFormat.IPV4));
     }
 

@@ -8,6 +8,7 @@ import dev.weft.Fabrics;
 import dev.weft.Hints;
 import dev.weft.Info;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
@@ -24,6 +25,13 @@ record Subject(String providers, String ipInterface, String carrier) {
     static final Subject SAME_HOST = new Subject("sockets,shm", "lo", "shm");
     static final Subject SHM = new Subject("shm", "", "shm");
     static final Subject UDP = new Subject("udp", "lo", "udp");
+
+    static final List<Subject> SOCKETS_AND_SHM = List.of(SOCKETS, SHM);
+
+    /** Those that call no C. */
+    static final List<Subject> PURE_JAVA = List.of(SOCKETS, SHM, SAME_HOST);
+
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("weft.patience.seconds", 90));
 
     /** Below the ports that the kernel hands out. */
     private static final int FIXED_PORT = 7400;
@@ -79,7 +87,7 @@ record Subject(String providers, String ipInterface, String carrier) {
     }
 
     Rig rig(EndpointType type, Hints changed) {
-        return new Rig(find(type, changed), carrier, Route.PATIENCE);
+        return new Rig(find(type, changed), carrier, PATIENCE);
     }
 
     /** Runs a class with this as its first argument. It inherits how long to wait, its provider's settings, and any archive of classes. */

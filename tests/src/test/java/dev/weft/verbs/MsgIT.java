@@ -31,6 +31,8 @@ import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What raw MSG endpoints do beyond the conformance kit's rules. */
 class MsgIT {
@@ -43,13 +45,14 @@ class MsgIT {
         return ByteBuffer.wrap(bytes);
     }
 
-    @Test
-    void aDepthBeyondTheDevicesIsClamped() {
-        int beyondSoftIwarp = 1 << 16;
-        Info deep = Fabrics.discover(SIW.hints()
-                        .set(VerbsProvider.QUEUE_DEPTH, beyondSoftIwarp)
-                        .set(Settings.SEND_LIMIT, beyondSoftIwarp)
-                        .set(Settings.RECEIVE_LIMIT, beyondSoftIwarp))
+    @ParameterizedTest
+    @ValueSource(strings = {Guest.RXE, Guest.SIW})
+    void aDepthBeyondTheDevicesIsClamped(String device) {
+        int beyondBoth = 1 << 16;
+        Info deep = Fabrics.discover(Guest.hints(Hints.of(EndpointType.MSG), device)
+                        .set(VerbsProvider.QUEUE_DEPTH, beyondBoth)
+                        .set(Settings.SEND_LIMIT, beyondBoth)
+                        .set(Settings.RECEIVE_LIMIT, beyondBoth))
                 .best();
         try (End.Pair pair = End.Pair.connect(deep)) {
             ByteBuffer into = ByteBuffer.allocate(8);
@@ -220,17 +223,6 @@ class MsgIT {
                     .isThrownBy(() ->
                             b.domain.allocate(8, RegionOptions.of(REMOTE_READ).key(7)))
                     .withMessageContaining("chooses their keys");
-        }
-    }
-
-    @Test
-    void queuesAreNoDeeperThanTheDeviceAllows() {
-        // Soft-RoCE refuses a completion queue of more than 32,767 entries.
-        Hints deep = RXE.hints().set(VerbsProvider.QUEUE_DEPTH, 65_536);
-        try (End.Pair pair = End.Pair.connect(Fabrics.discover(deep).best())) {
-            pair.b().endpoint.receive(ByteBuffer.allocate(4), "in");
-            pair.a().endpoint.inject(pair.a().peer(), ByteBuffer.allocate(4));
-            assertThat(pair.b().ok("in").length()).isEqualTo(4);
         }
     }
 

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Strangers at the sockets from which udp and shm make their links. The packets follow docs/udp.md. */
+/** Strangers at the sockets from which udp and shm make their links. The packets follow docs/wire.md. */
 @Timeout(120)
 class BelowTheLinkTest {
     private static final int HELLO = 1;
