@@ -64,6 +64,6 @@ class FuzzTest {
         String output = Files.readString(log, ISO_8859_1);
         String end = output.substring(Math.max(0, output.length() - 5000));
         assertThat(jazzer.exitValue()).as(end).isZero();
-        assertThat(end).containsPattern("DONE +cov: [0-9]{3}");
+        assertThat(output).withFailMessage(() -> end).containsPattern("DONE +cov: [0-9]{3}");
     }
 }
