@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.weft.Progress;
 import dev.weft.tests.PsmLab.Bench;
+import dev.weft.tests.security.NativeFabricCases;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.ThrowingConsumer;
@@ -33,7 +34,8 @@ class PsmFaultsTest {
                                 "limitsOfFour",
                                 "crossingDials",
                                 "shortLivedClients",
-                                "closingRaces")
+                                "closingRaces",
+                                "security")
                         .map(method -> Arguments.of(bench, method)));
     }
 
@@ -141,6 +143,10 @@ class PsmFaultsTest {
 
     static void shortLivedClients() throws Throwable {
         run(churn(), ChurnCases::tenThousandClientsThatSendAndLeaveAllArriveAndLeaveNothingBehind);
+    }
+
+    static void security() throws Exception {
+        NativeFabricCases.run(PsmLab.generation().scheme());
     }
 
     static void closingRaces() throws Throwable {

@@ -31,8 +31,8 @@ import org.bouncycastle.util.IPAddress;
 final class Authority {
     static final Authority USUAL = new Authority();
 
-    /** Good for every name by which tests reach this host. */
-    static final SSLContext LOOPBACK = USUAL.issue("localhost", "127.0.0.1", "::1");
+    /** Good for every name by which tests reach this host, and the virtual machine's devices. */
+    static final SSLContext LOOPBACK = USUAL.issue("localhost", "127.0.0.1", "::1", "203.0.113.1", "198.51.100.1");
 
     private static final String NAME = "CN=Weft tests";
 

@@ -26,22 +26,21 @@ class SharedKeyTest {
     private final SharedKey key = SharedKey.random();
 
     @AutoClose
-    private final Scene scene = new Scene();
+    final Scene scene = new Scene();
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(to = "MIXED")
     void onlyTheSameKeyGetsIn(Way way) throws Exception {
         Party server = scene.party(way.rdm().key(key));
         assertRefused(way.rdm().key(SharedKey.random()), server, "the two ends have different shared keys");
         assertRefused(
                 way.rdm(), server, "the listener has a shared key (Hints.key or FI_KEY_FILE), and the dialler has not");
         assertThat(server.endpoint.events().poll()).isNull();
-        assertThat(scene.party(way.rdm().key(key)).reach(server).route())
-                .contains(way == Way.UDP ? "udp" : way == Way.SOCKETS ? "sockets" : "shm");
+        assertThat(scene.party(way.rdm().key(key)).reach(server).route()).contains(way.route());
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(to = "MIXED")
     void aDiallerWithAKeyDoesNotFallBack(Way way) throws Exception {
         Party server = scene.party(way.rdm());
         assertRefused(way.rdm().key(key), server, "the dialler has a shared key");

@@ -3,24 +3,25 @@ package dev.weft.tests.security;
 import dev.weft.Address;
 import dev.weft.Fabrics;
 import dev.weft.Hints;
+import dev.weft.Info;
 import dev.weft.Progress;
 import dev.weft.Settings;
 import dev.weft.Threading;
+import dev.weft.kit.TransportProvider;
 import dev.weft.kit.link.Link;
 import dev.weft.kit.link.Listener;
+import dev.weft.kit.link.Reactor;
 import dev.weft.kit.link.StreamLinks;
 import dev.weft.kit.link.Transport;
 import dev.weft.kit.loop.EventLoop;
-import dev.weft.shm.ShmProvider;
-import dev.weft.udp.UdpTransports;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.UnaryOperator;
 
 /** Bare links to a test's listener, on any provider, that say what the test tells them to. */
 final class Strangers implements AutoCloseable {
@@ -29,17 +30,25 @@ final class Strangers implements AutoCloseable {
     private final List<Stranger> all = new ArrayList<>();
     private final Settings settings;
     private final Transport transport;
-    private final Listener udpPort;
+    private final Listener ownPort;
 
     Strangers(Way way) throws IOException {
         Hints hints = way.rdm();
         settings = hints.settings();
-        transport = switch (way) {
-            case SHM -> new ShmProvider().openLocalTransport(settings, loop);
-            case UDP -> UdpTransports.open(Fabrics.discover(hints).best(), loop, UnaryOperator.identity());
-            default -> null;
-        };
-        udpPort = way == Way.UDP ? transport.listen(null, settings, Link::close) : null;
+        transport = way == Way.SOCKETS
+                ? null
+                : openTransport(Fabrics.discover(hints).best());
+        ownPort = transport == null ? null : transport.listen(null, settings, Link::close);
+    }
+
+    private Transport openTransport(Info info) {
+        try {
+            Method open = TransportProvider.class.getDeclaredMethod("openTransport", Info.class, Reactor.class);
+            open.setAccessible(true);
+            return (Transport) open.invoke(info.provider(), info, loop);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("no transport", e);
+        }
     }
 
     /** One connection. */
@@ -107,7 +116,7 @@ final class Strangers implements AutoCloseable {
         Stranger stranger = new Stranger(
                 transport == null
                         ? streams.adapt(SocketChannel.open(listener.toSocketAddress()))
-                        : transport.dial(listener, udpPort == null ? null : udpPort.boundAddress(), settings));
+                        : transport.dial(listener, ownPort.boundAddress(), settings));
         all.add(stranger);
         Scene.until("a stranger's link", () -> {
             loop.progress();
@@ -129,8 +138,9 @@ final class Strangers implements AutoCloseable {
     @Override
     public void close() {
         all.forEach(stranger -> stranger.link.close());
-        if (udpPort != null) {
-            udpPort.close();
+        if (transport != null) {
+            ownPort.close();
+            transport.close();
         }
         loop.close();
     }

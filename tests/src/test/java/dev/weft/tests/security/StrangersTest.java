@@ -37,7 +37,7 @@ class StrangersTest {
     private final Random random = new Random(1);
 
     @AutoClose
-    private final Scene scene = new Scene();
+    final Scene scene = new Scene();
 
     static Stream<Arguments> listeners() {
         return Stream.of(Way.SOCKETS, Way.UDP, Way.SHM)

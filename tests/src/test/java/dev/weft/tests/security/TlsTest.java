@@ -34,7 +34,7 @@ class TlsTest {
     private static final String[] HOSTS = {"localhost", "127.0.0.1"};
 
     @AutoClose
-    private final Scene scene = new Scene();
+    final Scene scene = new Scene();
 
     private Party party(Way way, SSLContext context) {
         return scene.party(way.rdm().tls(context));
@@ -46,7 +46,7 @@ class TlsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(to = "MIXED")
     void neitherEndFallsBackToPlainText(Way way) throws Exception {
         Party encrypted = party(way, Authority.LOOPBACK);
         Party plain = scene.party(way.rdm());
