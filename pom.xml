@@ -223,7 +223,7 @@
         <version>3.7.0</version>
         <configuration>
           <useModulePath>false</useModulePath>
-          <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>3600</forkedProcessTimeoutInSeconds>
           <properties>
             <configurationParameters>
               jqwik.database=

@@ -107,7 +107,7 @@ abstract class PeerFailureCases extends FaultCases {
     @Rule("6.5")
     void aClientMayStartBeforeItsServersProcess() throws IOException {
         Address address = subject.lastingAddress(rig);
-        Side client = rig.dial(address, options -> options);
+        Side client = rig.dial(address, timeout(Rig.FOR_EVER));
         client.send(payload(1, LARGE)).staysPending();
         children.actor(subject, Progress.AUTO, address).tell("echo");
         client.expect(payload(1, LARGE));

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -34,8 +35,7 @@ class PsmFaultsTest {
                                 "limitsOfFour",
                                 "crossingDials",
                                 "shortLivedClients",
-                                "closingRaces",
-                                "security")
+                                "closingRaces")
                         .map(method -> Arguments.of(bench, method)));
     }
 
@@ -143,6 +143,13 @@ class PsmFaultsTest {
 
     static void shortLivedClients() throws Throwable {
         run(churn(), ChurnCases::tenThousandClientsThatSendAndLeaveAllArriveAndLeaveNothingBehind);
+    }
+
+    @ParameterizedTest
+    @Execution(CONCURRENT)
+    @EnumSource(names = {"PSM2", "PSM_WITH_ALLOCATOR"})
+    void strangersKeysAndTls(Bench bench) throws Exception {
+        PsmLab.run(bench, getClass(), "security");
     }
 
     static void security() throws Exception {

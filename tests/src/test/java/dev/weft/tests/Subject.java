@@ -90,11 +90,11 @@ record Subject(String providers, String ipInterface, String carrier) {
         return new Rig(find(type, changed), carrier, PATIENCE);
     }
 
-    /** Runs a class with this as its first argument. It inherits how long to wait, its provider's settings, and any archive of classes. */
+    /** Runs a class with this as its first argument. It inherits how long to wait, its provider's settings, and what makes a JVM start sooner. */
     List<String> command(Class<?> main, Object... words) {
         Stream<String> inherited = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .filter(option ->
-                        option.matches("-Dweft\\.(discovery|patience|" + carrier + ")\\..*|-XX:SharedArchiveFile=.*"));
+                .filter(option -> option.matches("-Dweft\\.(discovery|patience|" + carrier
+                        + ")\\..*|-XX:(SharedArchiveFile=|Tier3).*|-Djna\\..*"));
         return Child.java(
                 main,
                 Stream.of(Stream.of(this, "--enable-native-access=ALL-UNNAMED"), inherited, Stream.of(words))

@@ -3,7 +3,6 @@ package dev.weft.verbs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.jna.Native;
 import dev.weft.Address;
 import dev.weft.CompletionQueue;
 import dev.weft.Domain;
@@ -12,9 +11,7 @@ import dev.weft.EndpointType;
 import dev.weft.Event;
 import dev.weft.Fabrics;
 import dev.weft.Hints;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -57,9 +54,7 @@ class ExitsIT {
 
     @Test
     void everyMessageArrives(@TempDir Path folder) throws Exception {
-        try (InputStream library = Native.class.getResourceAsStream("linux-x86-64/libjnidispatch.so")) {
-            Files.copy(library, folder.resolve("libjnidispatch.so"));
-        }
+
         try (End receiver = new End(Guest.info(EndpointType.RDM, DEVICE))) {
             receiver.endpoint = receiver.domain.openEndpoint(receiver.options());
             for (int number = 0; number < Integer.getInteger("weft.exits", 5); number++) {
@@ -85,8 +80,9 @@ class ExitsIT {
                         "-XX:+UseSerialGC",
                         "-XX:-UsePerfData",
                         "--enable-native-access=ALL-UNNAMED",
-                        "-Djna.platform.library.path=", // Or JNA runs ldconfig.
-                        "-Djna.boot.library.path=" + folder,
+                        "-Djna.platform.library.path=",
+                        "-Djna.boot.library.path=" + System.getProperty("jna.boot.library.path"),
+                        "-Dweft.linger=" + Guest.PATIENCE.toSeconds() + "s",
                         "-cp",
                         CLASS_PATH,
                         Leaver.class.getName(),
