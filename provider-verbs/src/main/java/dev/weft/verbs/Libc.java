@@ -23,7 +23,7 @@ final class Libc {
 
     static native int close(int fd);
 
-    static native int sigaction(int signal, long action, long previous);
+    static native int sigaction(int signal, long[] action, long[] previous);
 
     static native long pthread_self();
 

@@ -42,15 +42,15 @@ final class SleepingCall {
         }
         // The JVM does not use SIGURG, and without a handler it is ignored.
         synchronized (SleepingCall.class) {
-            try (Block ours = Block.of(SigAction.BYTES);
-                    Block previous = Block.of(SigAction.BYTES)) {
-                ours.bytes().putLong(SigAction.SA_HANDLER, IDLE_HANDLER);
-                Libc.sigaction(Abi.SIGURG, ours.address(), previous.address());
-                while (signalUnlessReturned()) {
-                    LockSupport.parkNanos(SIGNAL_PAUSE_NS);
-                }
-                Libc.sigaction(Abi.SIGURG, previous.address(), 0);
+            // On the heap, since a close must work when direct memory has run out.
+            long[] ours = new long[SigAction.BYTES / Long.BYTES];
+            long[] previous = new long[ours.length];
+            ours[SigAction.SA_HANDLER / Long.BYTES] = IDLE_HANDLER;
+            Libc.sigaction(Abi.SIGURG, ours, previous);
+            while (signalUnlessReturned()) {
+                LockSupport.parkNanos(SIGNAL_PAUSE_NS);
             }
+            Libc.sigaction(Abi.SIGURG, previous, ours);
         }
     }
 
