@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +31,8 @@ abstract class ChurnCases extends FaultCases {
     private static final int CLIENTS = 100 * PERCENT;
     private static final int CLIENTS_PER_FABRIC = 10;
     private static final int CLIENTS_AT_ONCE = 2;
+
+    private final AtomicInteger departures = new AtomicInteger();
 
     ChurnCases(Subject subject) {
         super(subject);
@@ -123,6 +126,7 @@ abstract class ChurnCases extends FaultCases {
                         client.peers().remove(peer);
                     }
                     client.close();
+                    departures.incrementAndGet();
                 } while (++next % CLIENTS_PER_FABRIC != 0 && next < first + count);
             }
         }
@@ -131,10 +135,17 @@ abstract class ChurnCases extends FaultCases {
     private void serve(Child server, Address address, int count) {
         int share = count / CLIENTS_AT_ONCE;
         server.tell("serve", count);
-        IntStream.range(0, CLIENTS_AT_ONCE)
+        List<Rig.Task> visitors = IntStream.range(0, CLIENTS_AT_ONCE)
                 .mapToObj(i -> rig.start(() -> visit(address, i * share, share)))
-                .toList()
-                .forEach(Rig.Task::join);
+                .toList();
+        // Patience is for one client, so that it finds a hang and does not judge the machine's speed.
+        while (!visitors.stream().allMatch(Rig.Task::isDone)) {
+            int before = departures.get();
+            rig.until(
+                    "the next client to leave",
+                    () -> departures.get() > before || visitors.stream().allMatch(Rig.Task::isDone));
+        }
+        visitors.forEach(Rig.Task::join);
         assertThat(server.nextLine(rig)).as("the visits that arrived").isEqualTo("" + count);
     }
 

@@ -54,7 +54,6 @@ class ExitsIT {
 
     @Test
     void everyMessageArrives(@TempDir Path folder) throws Exception {
-
         try (End receiver = new End(Guest.info(EndpointType.RDM, DEVICE))) {
             receiver.endpoint = receiver.domain.openEndpoint(receiver.options());
             for (int number = 0; number < Integer.getInteger("weft.exits", 5); number++) {
