@@ -43,6 +43,7 @@ public final class Goals extends Measuring {
         add("defaults-stream", usual, defaults, medium -> defaults(new Row(medium, "stream", Long.BYTES)));
         add("p99", usual, "within 2 × the median", this::tail);
         add("blocking", List.of(Medium.TCP), "ahead of Netty", this::blocking);
+        add("crowded", List.of(Medium.TCP), "ahead of Netty, with every core computing", this::crowded);
         add("matching", List.of(Medium.SHM), "among 10,000 within 2 × among 10", Goals::matching);
         add("peers", usual, "with 1,000 idle peers within 1.5 × with none", this::idlePeers);
         add(
@@ -97,6 +98,19 @@ public final class Goals extends Measuring {
                 JavaPeer.netty(Library.NETTY_BLOCKING),
                 1,
                 0);
+    }
+
+    private Outcome crowded(Medium medium) {
+        List<Thread> computing = Stream.generate(() -> Thread.ofPlatform().start(() -> {
+                    while (!Thread.interrupted()) {}
+                }))
+                .limit(Runtime.getRuntime().availableProcessors())
+                .toList();
+        try {
+            return blocking(medium);
+        } finally {
+            computing.forEach(Thread::interrupt);
+        }
     }
 
     private Outcome idlePeers(Medium medium) {

@@ -47,7 +47,7 @@ final class DomainLock {
         if (HELD.compareAndSet(this, false, true)) {
             own();
         } else {
-            lockSlowly();
+            lockInTurn();
         }
     }
 
@@ -59,7 +59,8 @@ final class DomainLock {
         HOLDS.setRelease(this, 1);
     }
 
-    private void lockSlowly() {
+    /** Takes the lock after the contender that is waiting for it. */
+    void lockInTurn() {
         if ((int) HOLDS.getAcquire(this) > 0 && lastOwner == Thread.currentThread()) {
             HOLDS.setRelease(this, holds + 1);
             return;

@@ -79,9 +79,10 @@ public final class EventLoop implements Reactor {
     public void lockToPoll() {
         if (lock != null) {
             if (lock.isContended()) {
-                Waiters.yieldCore();
+                waiters.lockAfterOthers();
+            } else {
+                lock.lock();
             }
-            lock.lock();
         }
     }
 

@@ -15,6 +15,7 @@ final class Waiters {
     private final EventLoop loop;
     private final @Nullable DomainLock lock;
     private final Channels channels;
+    private final Crowding crowding = new Crowding();
     private boolean sleeping;
     private boolean sleeperWoken;
     private int evictors;
@@ -36,8 +37,11 @@ final class Waiters {
         long workedNs = startNs;
         long nowNs = startNs;
         while (!loop.isClosed() && nowNs - startNs < timeoutNs) {
-            if (nowNs - workedNs < SPIN_NS) {
-                spin(nowNs - workedNs);
+            if (nowNs - workedNs < SPIN_WITHOUT_YIELD_NS) {
+                loop.unlock();
+                loop.lockToPoll();
+            } else if (nowNs - workedNs < SPIN_NS && !crowding.isCrowded(nowNs)) {
+                giveWay();
             } else {
                 sleep(timeoutNs - (nowNs - startNs), nowNs);
             }
@@ -54,17 +58,23 @@ final class Waiters {
         return false;
     }
 
-    private void spin(long idleNs) {
+    private void giveWay() {
         loop.unlock();
-        if (idleNs > SPIN_WITHOUT_YIELD_NS) {
-            yieldCore();
-        }
-        loop.lockToPoll();
+        lockAfterOthers();
     }
 
+    /** Lets other threads have the lock first, and the core too unless they would keep it. Call it without the lock. */
     @SuppressWarnings("ThreadPriorityCheck") // the thread that we wait for may need this very core
-    static void yieldCore() {
-        Thread.yield();
+    void lockAfterOthers() {
+        long startNs = System.nanoTime();
+        if (!crowding.isCrowded(startNs)) {
+            Thread.yield();
+            long endNs = System.nanoTime();
+            loop.lock();
+            crowding.yielded(startNs, endNs);
+        } else if (lock != null) {
+            lock.lockInTurn();
+        }
     }
 
     private void sleep(long timeoutNs, long nowNs) throws InterruptedException {
@@ -74,7 +84,7 @@ final class Waiters {
             return;
         }
         if (evictors > 0 || !loop.prepareToSleep()) {
-            spin(Long.MAX_VALUE);
+            giveWay();
             return;
         }
         long sleepNs = Math.min(timeoutNs, loop.nanosToNextTimer(nowNs));
