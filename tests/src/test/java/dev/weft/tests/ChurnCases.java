@@ -20,8 +20,10 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
-/** Endpoints that come and go by the thousand. */
+/** Endpoints that come and go by the thousand. That takes minutes on a slow machine, and each step has its own limit. */
+@Timeout(900)
 abstract class ChurnCases extends FaultCases {
     /** An emulated machine has time for only a part. */
     private static final int PERCENT = Integer.getInteger("weft.churn.percent", 100);
