@@ -11,8 +11,7 @@ final class Crowding {
     /** After so many, a slow yield is an accident, such as a garbage collection. */
     private static final int QUICK_YIELDS_OF_A_FREE_CORE = 64;
 
-    // Only another yield shows that the core is free again, and it may cost a slice. So the verdict lasts longer each
-    // time.
+    // Only another yield shows that the core is free again, and it may cost a slice. So verdicts grow longer.
     private static final long FIRST_VERDICT_NS = 4_000_000;
     private static final long LONGEST_VERDICT_NS = 256_000_000;
     private static final int VERDICT_GROWTH = 4;
