@@ -245,13 +245,14 @@ abstract class PeerFailureCases extends FaultCases {
     void aPeerThatComputesUnderManualProgressIsNotDeadWhereTheKernelKeepsItsLink() throws IOException {
         Child computing = children.actor(subject, timeoutOption(TIMEOUT), Progress.MANUAL);
         RemoteRegion region = Actor.region(rig, computing, "register", FILLS_A_LINK);
-        Side side = Actor.meet(rig, computing, timeout(TIMEOUT));
         // It answers only once the actor computes, or a quick set-up would be whole and not half.
         Host late = rig.host(Subject.find(EndpointType.RDM, subject.hints().progress(Progress.MANUAL)));
         Side halfDialled = rig.side(
                 late,
                 late.domain.openEndpoint(timeout(TIMEOUT).apply(late.options())),
-                side.peer().address());
+                Actor.addressOf(rig, computing));
+        // Last, since the timeout runs from here, and opening a domain can take seconds on a busy machine.
+        Side side = Actor.meet(rig, computing, timeout(TIMEOUT));
         late.polled = false;
         computing.ask(rig, "offer", halfDialled.endpoint().address());
         computing.ask(rig, "events");

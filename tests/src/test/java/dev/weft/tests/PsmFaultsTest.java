@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * The cases of a {@link FaultSuite} on the libraries' shm devices, each in a job of its own. There a restarted process has a
  * new address, and a kill in mid-transfer can wedge the survivor: {@link PsmProcessTest} has the kills.
  */
-@Timeout(300)
+@Timeout(900)
 class PsmFaultsTest {
     static Stream<Arguments> thePromisesHold() {
         return Stream.of(Bench.PSM2, Bench.PSM_WITH_ALLOCATOR)

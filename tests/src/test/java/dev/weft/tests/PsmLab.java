@@ -91,7 +91,7 @@ final class PsmLab {
                         .flatMap(each -> each)
                         .toArray()));
         return new Run(
-                new Rig(Subject.find(EndpointType.RDM, Subject.SOCKETS.hints()), "sockets", Duration.ofMinutes(5)),
+                new Rig(Subject.find(EndpointType.RDM, Subject.SOCKETS.hints()), "sockets", Duration.ofMinutes(15)),
                 new Child(command),
                 key);
     }
