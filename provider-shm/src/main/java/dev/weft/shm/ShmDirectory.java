@@ -35,7 +35,7 @@ final class ShmDirectory implements SharedFiles {
     private static final Pattern MEMORY_NAME = Pattern.compile("[0-9]{1,10}-[0-9a-f]{16}\\.mem");
     private static final Pattern FRESH_NAME = Pattern.compile("([0-9]{1,10})-[0-9a-f]{16}\\.(?:mem|sock)");
     private static final int OTHERS_BITS = 077;
-    private static final int ZEROS_BYTES = 1 << 20;
+    private static final byte[] ZEROS = new byte[64 << 10];
     private static final long SWEEP_INTERVAL_NS = TimeUnit.SECONDS.toNanos(1);
 
     /** A socket refuses connections between its bind and its listen too, so a young one may be alive. */
@@ -160,9 +160,8 @@ final class ShmDirectory implements SharedFiles {
                 path().resolve(freshName() + ".mem"),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
-            byte[] zeros = new byte[(int) Math.min(sizeBytes, ZEROS_BYTES)];
-            for (long left = sizeBytes; left > 0; left -= zeros.length) {
-                out.write(zeros, 0, (int) Math.min(left, zeros.length));
+            for (long left = sizeBytes; left > 0; left -= ZEROS.length) {
+                out.write(ZEROS, 0, (int) Math.min(left, ZEROS.length));
             }
             return file;
         } catch (IOException e) {

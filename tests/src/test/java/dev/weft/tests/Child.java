@@ -57,10 +57,9 @@ final class Child implements AutoCloseable {
     /** The command that runs a class of these tests; options are words that start with a dash. */
     static List<String> java(Class<?> main, Object... words) {
         List<String> all = Stream.of(words).map(String::valueOf).toList();
-        List<String> command = new ArrayList<>(
-                List.of(JAVA, "-Xmx64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+        List<String> command = new ArrayList<>(List.of(JAVA, ClassCache.option(), "-Xmx64m"));
         all.stream().filter(word -> word.startsWith("-")).forEach(command::add);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.add(main.getName());
         all.stream().filter(word -> !word.startsWith("-")).forEach(command::add);
         return command;
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -56,9 +55,9 @@ public final class Lab implements AutoCloseable {
     }
 
     /** The output of a process that must succeed. */
-    public static String finish(Process process) throws IOException, InterruptedException {
+    public static String finish(Process process) throws IOException {
         String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-        assertThat(process.waitFor()).as(output).isZero();
+        assertThat(process.onExit().join().exitValue()).as(output).isZero();
         return output;
     }
 
@@ -92,12 +91,10 @@ public final class Lab implements AutoCloseable {
         }
 
         public Process java(List<String> options, Class<?> main, String... arguments) throws IOException {
-            List<String> command = new ArrayList<>(List.of(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "--enable-native-access=ALL-UNNAMED",
-                    "-XX:TieredStopAtLevel=" + (MEASURES ? 4 : 1),
-                    "-cp",
-                    System.getProperty("java.class.path")));
+            List<String> command = new ArrayList<>(List.of(Child.JAVA, ClassCache.option()));
+            if (MEASURES) {
+                command.addAll(List.of("-XX:TieredStopAtLevel=4", "-XX:CompileThresholdScaling=1"));
+            }
             command.addAll(options);
             command.add(main.getName());
             command.addAll(List.of(arguments));

@@ -28,13 +28,7 @@ class NetworkFaultsTest {
                 Rig rig = Subject.SOCKETS.rig()) {
             lab.a.shell("ip address add 10.77.1.3/24 dev eth");
             Subject subject = new Subject(provider, "eth", provider);
-            children.start(lab.a.inside(Child.java(
-                            Scenario.class,
-                            "--enable-native-access=ALL-UNNAMED",
-                            scenario,
-                            subject,
-                            lab.router.pid(),
-                            lab.b.pid())))
+            children.start(lab.a.inside(Child.java(Scenario.class, scenario, subject, lab.router.pid(), lab.b.pid())))
                     .succeeds(rig);
         }
     }

@@ -98,7 +98,6 @@ final class PsmLab {
 
     private static Stream<Object> options(Generation generation, Object key) {
         return Stream.of(
-                "--enable-native-access=ALL-UNNAMED",
                 "-D" + PROVIDER + "=" + generation.scheme(),
                 "-Dweft." + generation.scheme() + ".uuid=" + key,
                 "-Dweft.kit.only=" + System.getProperty("weft.kit.only", ""));

@@ -80,7 +80,6 @@ final class Soak implements AutoCloseable {
         List<Object> words = new ArrayList<>(List.of(
                 "-Xmx256m",
                 "-Dweft.discovery.timeout=" + PATIENCE.toMinutes() + "m",
-                "--enable-native-access=ALL-UNNAMED",
                 index,
                 ++lives[index],
                 random.nextInt(1 << 30)));

@@ -93,11 +93,10 @@ record Subject(String providers, String ipInterface, String carrier) {
     /** Runs a class with this as its first argument. It inherits how long to wait, its provider's settings, and what makes a JVM start sooner. */
     List<String> command(Class<?> main, Object... words) {
         Stream<String> inherited = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .filter(option -> option.matches("-Dweft\\.(discovery|patience|" + carrier
-                        + ")\\..*|-XX:(SharedArchiveFile=|Tier3).*|-Djna\\..*"));
+                .filter(option -> option.matches("-Dweft\\.(discovery|patience|" + carrier + ")\\..*|-Djna\\..*"));
         return Child.java(
                 main,
-                Stream.of(Stream.of(this, "--enable-native-access=ALL-UNNAMED"), inherited, Stream.of(words))
+                Stream.of(Stream.of(this), inherited, Stream.of(words))
                         .flatMap(each -> each)
                         .toArray());
     }

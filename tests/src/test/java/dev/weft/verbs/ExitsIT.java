@@ -11,22 +11,15 @@ import dev.weft.EndpointType;
 import dev.weft.Event;
 import dev.weft.Fabrics;
 import dev.weft.Hints;
+import dev.weft.tests.ClassCache;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/** Senders that exit at once, {@code -Dweft.exits} times. Theirs is a JVM that starts in seconds under emulation. */
+/** Senders that exit at once, {@code -Dweft.exits} times. */
 class ExitsIT {
     private static final String DEVICE = System.getProperty("weft.faults.device", Guest.RXE);
-    private static final String CLASS_PATH = Stream.of(
-                    System.getProperty("java.class.path").split(":"))
-            .filter(jar -> jar.matches(".*/(agrona|jna|core-api|provider-kit|provider-verbs|tests-target-test)[^/]*"))
-            .collect(Collectors.joining(":"));
 
     /** Sends, sees the completion, closes and halts. Arguments: the device, the receiver and a number. */
     static final class Leaver {
@@ -53,14 +46,14 @@ class ExitsIT {
     }
 
     @Test
-    void everyMessageArrives(@TempDir Path folder) throws Exception {
+    void everyMessageArrives() throws Exception {
         try (End receiver = new End(Guest.info(EndpointType.RDM, DEVICE))) {
             receiver.endpoint = receiver.domain.openEndpoint(receiver.options());
             for (int number = 0; number < Integer.getInteger("weft.exits", 5); number++) {
                 ByteBuffer expected = Leaver.message(number);
                 ByteBuffer received = ByteBuffer.allocate(expected.limit());
                 receiver.endpoint.receive(received, "message");
-                leave(receiver.endpoint.address(), number, folder);
+                leave(receiver.endpoint.address(), number);
                 receiver.ok("message");
                 assertThat(received.mismatch(expected))
                         .as("where message %d differs", number)
@@ -70,20 +63,14 @@ class ExitsIT {
         }
     }
 
-    private static void leave(Address receiver, int number, Path folder) throws Exception {
+    private static void leave(Address receiver, int number) throws Exception {
         Process leaver = new ProcessBuilder(
                         System.getProperty("java.home") + "/bin/java",
-                        (number == 0 ? "-XX:AOTCacheOutput=" : "-XX:AOTCache=") + folder.resolve("leaver.aot"),
-                        "-Xint",
+                        ClassCache.option(),
                         "-Xmx64m",
-                        "-XX:+UseSerialGC",
-                        "-XX:-UsePerfData",
-                        "--enable-native-access=ALL-UNNAMED",
                         "-Djna.platform.library.path=",
                         "-Djna.boot.library.path=" + System.getProperty("jna.boot.library.path"),
                         "-Dweft.linger=" + Guest.PATIENCE.toSeconds() + "s",
-                        "-cp",
-                        CLASS_PATH,
                         Leaver.class.getName(),
                         DEVICE,
                         receiver.toString(),
