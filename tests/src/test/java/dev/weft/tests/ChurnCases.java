@@ -25,19 +25,21 @@ import org.junit.jupiter.api.Timeout;
 /** Endpoints that come and go by the thousand. That takes minutes on a slow machine, and each step has its own limit. */
 @Timeout(900)
 abstract class ChurnCases extends FaultCases {
-    /** An emulated machine has time for only a part. */
-    private static final int PERCENT = Integer.getInteger("weft.churn.percent", 100);
-
-    private static final int ROUNDS = 10 * PERCENT;
-    private static final int ROUNDS_PER_KILL = 4 * PERCENT;
-    private static final int CLIENTS = 100 * PERCENT;
     private static final int CLIENTS_PER_FABRIC = 10;
     private static final int CLIENTS_AT_ONCE = 2;
 
+    private final int rounds;
+    private final int roundsPerKill;
+    private final int clients;
     private final AtomicInteger departures = new AtomicInteger();
 
     ChurnCases(Subject subject) {
         super(subject);
+        // The engine is the same on every provider, so by default only the two main ones have the full count.
+        int percent = Integer.getInteger("weft.churn.percent", Subject.SOCKETS_AND_SHM.contains(subject) ? 100 : 10);
+        rounds = 10 * percent;
+        roundsPerKill = 4 * percent;
+        clients = 100 * percent;
     }
 
     private Child contender() throws IOException {
@@ -59,7 +61,7 @@ abstract class ChurnCases extends FaultCases {
         open(far, addresses);
         try (Contender near = new Contender(subject, 0, addresses);
                 Contender lasting = new Contender(subject, 2, addresses)) {
-            for (int round = 1; round <= ROUNDS; round++) {
+            for (int round = 1; round <= rounds; round++) {
                 int number = round;
                 Rig.Task third = rig.start(() -> lasting.exchange(number));
                 far.tell("exchange", round);
@@ -67,7 +69,7 @@ abstract class ChurnCases extends FaultCases {
                 far.nextLine(rig);
                 third.join();
 
-                int choice = round % ROUNDS_PER_KILL == 0 && subject.addressOutlivesProcess() ? -1 : random.nextInt(5);
+                int choice = round % roundsPerKill == 0 && subject.addressOutlivesProcess() ? -1 : random.nextInt(5);
                 boolean nearGoes = choice >= 2;
                 boolean farGoes = choice <= 2;
                 if (choice < 0) {
@@ -160,10 +162,10 @@ abstract class ChurnCases extends FaultCases {
         serve(
                 server,
                 address,
-                CLIENTS / 10 + 100); // Enough to fill the caches that have a fixed size, such as udp's of addresses.
+                clients / 10 + 100); // Enough to fill the caches that have a fixed size, such as udp's of addresses.
         Census before = settledCensus(server, address);
         long ownFiles = Census.countSharedFiles();
-        IntStream.range(0, 10).forEach(batch -> serve(server, address, CLIENTS / 10));
+        IntStream.range(0, 10).forEach(batch -> serve(server, address, clients / 10));
         assertThat(Census.of(rig, server).sharedKib())
                 .as("KiB of shared memory")
                 .isLessThan(before.sharedKib() + 4096);
@@ -176,7 +178,7 @@ abstract class ChurnCases extends FaultCases {
         assertThat(last.heapKib()).as("KiB of heap").isLessThan(before.heapKib() + 400);
         assertThat(last.bufferKib()).as("KiB of buffers").isLessThan(before.bufferKib() + 400);
         // The cases that run beside this one have a few files of their own.
-        assertThat(Census.countSharedFiles()).as("the clients' files").isLessThan(ownFiles + CLIENTS / 100);
+        assertThat(Census.countSharedFiles()).as("the clients' files").isLessThan(ownFiles + 100);
     }
 
     /** The next client after a collection has the server forget the peers that it collected. */

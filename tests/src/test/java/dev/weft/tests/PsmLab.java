@@ -100,7 +100,8 @@ final class PsmLab {
         return Stream.of(
                 "-D" + PROVIDER + "=" + generation.scheme(),
                 "-Dweft." + generation.scheme() + ".uuid=" + key,
-                "-Dweft.kit.only=" + System.getProperty("weft.kit.only", ""));
+                "-Dweft.kit.only=" + System.getProperty("weft.kit.only", ""),
+                "-Dweft.churn.percent=" + System.getProperty("weft.churn.percent", ""));
     }
 
     private static synchronized Path allocator() throws IOException, InterruptedException {

@@ -5,6 +5,7 @@ import dev.weft.Hints;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeAll;
 
 class SocketsIpv6ConformanceTest extends ConformanceKit {
@@ -18,5 +19,11 @@ class SocketsIpv6ConformanceTest extends ConformanceKit {
     @Override
     protected Hints hints() {
         return Subject.SOCKETS.hints().addressFormat(AddressFormat.IPV6);
+    }
+
+    /** The address family meets no lock, thread or limit, and IPv4 has every mode. */
+    @Override
+    protected Set<Mode> modes() {
+        return Set.of(Mode.SAFE_AUTO);
     }
 }
