@@ -159,10 +159,8 @@ abstract class ChurnCases extends FaultCases {
         // By default a collection may leave dead objects in place, which would count as live.
         Child server = children.actor(subject, "-Xmx32m", "-XX:MaxDirectMemorySize=2m", "-XX:MarkSweepDeadRatio=0");
         Address address = Actor.addressOf(rig, server);
-        serve(
-                server,
-                address,
-                clients / 10 + 100); // Enough to fill the caches that have a fixed size, such as udp's of addresses.
+        // Enough to fill what has a fixed size, such as udp's cache of addresses and the pages of PSM's rings.
+        serve(server, address, Math.min(clients, 1000) + 100);
         Census before = settledCensus(server, address);
         long ownFiles = Census.countSharedFiles();
         IntStream.range(0, 10).forEach(batch -> serve(server, address, clients / 10));

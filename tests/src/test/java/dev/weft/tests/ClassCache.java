@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /**
  * Files of JVM options that name this class path and a cache of loaded classes. The tests start hundreds of JVMs, which
- * start in a quarter of the time with one.
+ * start in a third of the time with one.
  */
 public final class ClassCache {
     /** Names the file for children, so that a JVM which was started with one makes no other. */
@@ -77,7 +77,9 @@ public final class ClassCache {
                 "-XX:-UsePerfData",
                 // Most of these JVMs end before compiling would pay.
                 "-XX:TieredStopAtLevel=1",
-                "-XX:CompileThresholdScaling=10",
+                "-XX:Tier3InvocationThreshold=2000",
+                "-XX:Tier3MinInvocationThreshold=1000",
+                "-XX:Tier3CompileThreshold=10000",
                 // Cached machine code would be this processor's, and not the emulated one's.
                 "-XX:+UnlockDiagnosticVMOptions",
                 "-XX:-AOTAdapterCaching",

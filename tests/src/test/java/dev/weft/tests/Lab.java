@@ -92,9 +92,7 @@ public final class Lab implements AutoCloseable {
 
         public Process java(List<String> options, Class<?> main, String... arguments) throws IOException {
             List<String> command = new ArrayList<>(List.of(Child.JAVA, ClassCache.option()));
-            if (MEASURES) {
-                command.addAll(List.of("-XX:TieredStopAtLevel=4", "-XX:CompileThresholdScaling=1"));
-            }
+            command.add("-XX:TieredStopAtLevel=" + (MEASURES ? 4 : 1));
             command.addAll(options);
             command.add(main.getName());
             command.addAll(List.of(arguments));

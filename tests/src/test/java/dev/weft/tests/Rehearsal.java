@@ -4,8 +4,6 @@ import static dev.weft.tests.Payloads.LARGE;
 import static dev.weft.tests.Payloads.SMALL;
 import static dev.weft.tests.Payloads.payload;
 
-import dev.weft.Fabrics;
-import dev.weft.Hints;
 import dev.weft.RemoteRegion;
 import java.util.List;
 
@@ -28,8 +26,7 @@ final class Rehearsal {
                 side.assertNoEvent();
             }
         }
-        // It loads what calls C, even with no device.
-        Fabrics.discover(Hints.any().provider("verbs"));
+
         Census.take();
     }
 }
