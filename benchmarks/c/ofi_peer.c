@@ -1,4 +1,5 @@
 // Times an installed libfabric between two pinned processes on loopback, over tagged RDM endpoints.
+// With the provider udp, which has no others, they are untagged DGRAM endpoints.
 // usage: ofi_peer PROVIDER lat|stream SIZE SECONDS   prints microseconds for each message
 //        ofi_peer version
 // Small messages use fi_tinject, libfabric's fastest path. A stream is windows of 64, each acknowledged.
@@ -22,6 +23,7 @@ static struct fid_ep *ep;
 static struct fid_cq *cq;
 static fi_addr_t peer;
 static size_t inject_size;
+static int datagrams;
 static long sends, receives;
 static struct fi_context2 contexts[4 * WINDOW];
 static unsigned next_context;
@@ -47,7 +49,7 @@ static void progress(void) {
 
 static void put(void *buffer, size_t length) {
     if (length <= inject_size) {
-        POST(fi_tinject(ep, buffer, length, peer, TAG));
+        POST(datagrams ? fi_inject(ep, buffer, length, peer) : fi_tinject(ep, buffer, length, peer, TAG));
     } else {
         POST(fi_tsend(ep, buffer, length, NULL, peer, TAG, context()));
         sends++;
@@ -55,7 +57,8 @@ static void put(void *buffer, size_t length) {
 }
 
 static void expect(void *buffer, size_t length) {
-    POST(fi_trecv(ep, buffer, length, NULL, FI_ADDR_UNSPEC, TAG, 0, context()));
+    POST(datagrams ? fi_recv(ep, buffer, length, NULL, FI_ADDR_UNSPEC, context())
+                   : fi_trecv(ep, buffer, length, NULL, FI_ADDR_UNSPEC, TAG, 0, context()));
     receives++;
 }
 
@@ -65,9 +68,10 @@ static void drain(void) {
 
 static void open_endpoint(const char *provider, int control) {
     struct fi_info *hints = fi_allocinfo(), *info;
-    hints->caps = FI_TAGGED;
+    datagrams = !strcmp(provider, "udp");
+    hints->caps = datagrams ? FI_MSG : FI_TAGGED;
     hints->mode = FI_CONTEXT | FI_CONTEXT2;
-    hints->ep_attr->type = FI_EP_RDM;
+    hints->ep_attr->type = datagrams ? FI_EP_DGRAM : FI_EP_RDM;
     hints->domain_attr->threading = FI_THREAD_DOMAIN;
     hints->domain_attr->mr_mode = FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY;
     hints->fabric_attr->prov_name = strdup(provider);

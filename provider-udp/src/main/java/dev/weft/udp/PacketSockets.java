@@ -1,6 +1,8 @@
 package dev.weft.udp;
 
+import dev.weft.EndpointType;
 import dev.weft.Log;
+import dev.weft.Settings;
 import dev.weft.udp.socket.LinuxSocket;
 import dev.weft.udp.socket.NioSocket;
 import dev.weft.udp.socket.PacketSocket;
@@ -14,7 +16,10 @@ final class PacketSockets {
     private PacketSockets() {}
 
     /** Starts to drive a bound channel that does not block. */
-    static PacketSocket open(UdpIo io, boolean offload, DatagramChannel channel, Log log) throws IOException {
+    static PacketSocket open(EndpointType type, Settings settings, DatagramChannel channel, Log log)
+            throws IOException {
+        UdpIo io = settings.get(UdpProvider.IO);
+        boolean offload = settings.get(UdpProvider.OFFLOAD);
         if (io == UdpIo.NIO || (io == UdpIo.AUTO && !isSupportedLinux())) {
             return new NioSocket(channel);
         }
@@ -22,7 +27,8 @@ final class PacketSockets {
             throw new IOException("native UDP needs Linux on x86-64 or AArch64: set FI_UDP_IO=nio");
         }
         try {
-            return new LinuxSocket(channel, offload);
+            // A DGRAM endpoint tells how many datagrams were dropped, which joining would blur.
+            return new LinuxSocket(channel, offload, offload && type != EndpointType.DGRAM);
         } catch (IOException | LinkageError | IllegalCallerException e) {
             if (io != UdpIo.AUTO) {
                 throw new IOException("native UDP is not available: " + e, e);

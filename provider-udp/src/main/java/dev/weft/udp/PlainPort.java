@@ -15,7 +15,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The socket of a DGRAM endpoint: one message is one datagram, with nothing added. */
-final class PlainPort implements DatagramPort, PacketSocket.Receiver {
+final class PlainPort implements DatagramPort, DatagramPort.Burst, PacketSocket.Receiver {
     /** Anyone can send from ever new addresses, so what is remembered about them is bounded. */
     private static final int MAX_REMEMBERED = 16_384;
 
@@ -28,6 +28,9 @@ final class PlainPort implements DatagramPort, PacketSocket.Receiver {
     private Runnable onReady = () -> {};
     private Reader reader = (source, buffer, offset, length) -> {};
     private boolean full;
+    private int burstCount;
+    private int burstBytes;
+    private int segmentBytes;
 
     PlainPort(Binding binding, Reactor reactor) throws IOException {
         this.binding = binding;
@@ -60,17 +63,51 @@ final class PlainPort implements DatagramPort, PacketSocket.Receiver {
 
     @Override
     public boolean send(Address destination, ByteBuffer buffer, int offset, int length) throws IOException {
+        add(buffer, offset, length);
+        return send(destination) == 1;
+    }
+
+    @Override
+    public Burst burst() {
+        return this;
+    }
+
+    // A socket cuts a send into datagrams of one size, of which only the last may be shorter.
+    @Override
+    public boolean add(ByteBuffer buffer, int offset, int length) {
+        if (burstCount == 0) {
+            segmentBytes = length;
+        } else if (length == 0
+                || length > segmentBytes
+                || burstBytes < burstCount * segmentBytes
+                || burstCount == PacketSocket.MAX_SEGMENTS
+                || burstBytes + length > PacketSocket.MAX_SEND_BYTES) {
+            return false;
+        }
+        socket.sendBuffer().put(burstBytes, buffer, offset, length);
+        burstBytes += length;
+        burstCount++;
+        return true;
+    }
+
+    @Override
+    public int send(Address destination) throws IOException {
+        try {
+            int sent = routeTo(destination).send(burstBytes, segmentBytes);
+            if (sent < burstCount) {
+                full = true;
+                watch.interest(SelectionKey.OP_READ | SelectionKey.OP_WRITE);
+            }
+            return sent;
+        } finally {
+            burstCount = 0;
+            burstBytes = 0;
+        }
+    }
+
+    private PacketSocket.Route routeTo(Address destination) {
         PacketSocket.Route route = routes.get(destination);
-        if (route == null) {
-            route = remember(routes, destination, socket.routeTo(destination.toSocketAddress()));
-        }
-        socket.sendBuffer().put(0, buffer, offset, length);
-        if (route.send(length, length)) {
-            return true;
-        }
-        full = true;
-        watch.interest(SelectionKey.OP_READ | SelectionKey.OP_WRITE);
-        return false;
+        return route != null ? route : remember(routes, destination, socket.routeTo(destination.toSocketAddress()));
     }
 
     @Override

@@ -103,11 +103,7 @@ final class UdpTransport implements Transport {
             InetSocketAddress bound = new InetSocketAddress(wanted.getAddress(), port);
             return maker.make(new Binding(
                     channel,
-                    network.apply(PacketSockets.open(
-                            settings.get(UdpProvider.IO),
-                            settings.get(UdpProvider.OFFLOAD),
-                            channel,
-                            Log.of(info.provider()))),
+                    network.apply(PacketSockets.open(info.offer().type(), settings, channel, Log.of(info.provider()))),
                     Nic.of(info.offer().device(), settings),
                     bound,
                     IpPorts.published(device, bound),

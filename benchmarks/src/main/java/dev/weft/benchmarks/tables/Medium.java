@@ -12,6 +12,8 @@ enum Medium {
     UDP("udp", "udp;ofi_rxd"),
     /** On a loopback of its own, with Ethernet's MTU. */
     UDP1500("udp", "udp;ofi_rxd"),
+    /** Plain datagrams. */
+    DGRAM("udp", "udp"),
     PSM2("psm2", "psm2");
 
     static final List<Medium> USUAL = List.of(SHM, TCP, UDP);

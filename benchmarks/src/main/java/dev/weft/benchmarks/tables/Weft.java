@@ -43,6 +43,7 @@ record Weft(String title, Command launcher, Command options) implements Contende
                 .with(first.medium().launcher())
                 .with(first.isCollective() ? Command.of(Yardsticks.ISOLATED, "mpiexec.hydra", "-n", 2) : Command.of())
                 .with(Command.ROOT.resolve("bin/fi_bench"), "--json", "-p", first.medium().provider, "-t", first.test())
+                .with(first.medium() == Medium.DGRAM ? Command.of("-e", "dgram") : Command.of())
                 .with("-S", sizes, "--seconds", seconds, "--warm-up", WARM_UP_SECONDS, options)
                 .lines(rows.size() * (seconds + WARM_UP_SECONDS))
                 .stream()

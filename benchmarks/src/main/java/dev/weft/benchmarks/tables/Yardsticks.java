@@ -77,7 +77,7 @@ final class Yardsticks {
             if (row.medium() == Medium.TCP) {
                 return Optional.ofNullable(small ? "tcp" : bulk ? "tcpbw" : null);
             }
-            return Optional.ofNullable(small && row.medium().isUdp() ? "udp" : null);
+            return Optional.ofNullable(small && (row.medium().isUdp() || row.medium() == Medium.DGRAM) ? "udp" : null);
         }
     }
 

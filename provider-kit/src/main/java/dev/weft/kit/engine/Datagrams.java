@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weft.Address;
 import dev.weft.FabricException;
 import dev.weft.Multicast;
+import dev.weft.Options;
 import dev.weft.Peer;
 import dev.weft.Statistics;
 import dev.weft.Status;
@@ -22,13 +23,19 @@ import org.jspecify.annotations.Nullable;
  * sender back, so a message that finds neither a receive nor room in the budget is dropped, and counted.
  */
 final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, Multicast {
+    private static final int MAX_GATHERED = 64;
+
     private final EndpointCore core;
     private final Services services;
     private final DatagramPort port;
+    private final DatagramPort.@Nullable Burst burst;
     private final Loan loan;
     private final Frame frame = new Frame();
     private final Chain<Op> unsent = new Chain<>();
     private @Nullable RemotePeer latestSource;
+    private @Nullable RemotePeer latestTarget;
+    private long sentInPass;
+    private int gathered;
     private long drops;
     private long messagesSent;
     private long messagesReceived;
@@ -38,45 +45,92 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
     Datagrams(EndpointCore core, DatagramPort port) {
         this.core = core;
         this.port = port;
+        burst = port.burst();
         services = core.services;
         loan = new Loan(core.inbox.budget, () -> {});
         port.onReady(() -> services.loop.signal(this));
         services.loop.add(this, port.pollsMemory());
     }
 
+    // As on a link, the first send toward a peer after a pass leaves at once, and those that follow wait for the next.
     void send(Op op) {
         op.hold(this);
         unsent.add(op);
-        flush();
+        long pass = services.loop.pass();
+        boolean inBurst = (op.peer == latestTarget && pass == sentInPass) || op.options.has(Options.MORE);
+        latestTarget = op.peer;
+        sentInPass = pass;
+        if (burst != null && inBurst && ++gathered < MAX_GATHERED && core.sends.hasRoom()) {
+            services.loop.signal(this);
+        } else {
+            flush();
+        }
     }
 
-    private boolean flush() {
-        boolean worked = false;
-        for (Op op; (op = unsent.first()) != null; worked = true) {
-            gather(op);
-            RemotePeer to = requireNonNull(op.peer);
-            Cursor bytes = op.cursor();
-            ByteBuffer buffer =
-                    bytes.buffer().limit() - op.length < bytes.offset() ? bytes.unlimitedBuffer() : bytes.buffer();
-            try {
-                if (!port.send(to.address(), buffer, bytes.offset(), op.length)) {
-                    break;
-                }
-                messagesSent++;
-                bytesSent += op.length;
-                abort(op, Status.OK, null);
-            } catch (IOException e) {
-                FabricException cause = new FabricException("cannot send to " + to + ": " + Reasons.of(e), e);
-                abort(op, Status.UNREACHABLE, op.ownCause(cause));
+    /** Sends what the port has room for, and returns whether that ended an operation. */
+    boolean flush() {
+        Op oldest = unsent.first();
+        gathered = 0;
+        for (Op op; (op = unsent.first()) != null; ) {
+            if (!(burst != null && Chain.after(op) != null ? sendBurst(burst, op) : sendAlone(op))) {
+                break;
             }
         }
-        return worked;
+        return unsent.first() != oldest;
     }
 
-    private void gather(Op op) {
-        if (op.cursor().pieceBytes() < op.length) {
+    /** Returns false if the port is full. */
+    private boolean sendBurst(DatagramPort.Burst into, Op first) {
+        RemotePeer to = requireNonNull(first.peer);
+        int count = 0;
+        for (Op op = first;
+                op != null
+                        && op.peer == to
+                        && into.add(inOnePiece(op), op.cursor().offset(), op.length);
+                op = Chain.after(op)) {
+            count++;
+        }
+        try {
+            for (int sent = into.send(to.address()); sent > 0; sent--, count--) {
+                finishSent(requireNonNull(unsent.first()));
+            }
+        } catch (IOException e) {
+            // Alone they may pass, as fragments, and otherwise each fails with its own reason.
+            while (count > 0 && sendAlone(requireNonNull(unsent.first()))) {
+                count--;
+            }
+        }
+        return count == 0;
+    }
+
+    /** Returns false if the port is full. */
+    private boolean sendAlone(Op op) {
+        RemotePeer to = requireNonNull(op.peer);
+        try {
+            if (!port.send(to.address(), inOnePiece(op), op.cursor().offset(), op.length)) {
+                return false;
+            }
+            finishSent(op);
+        } catch (IOException e) {
+            FabricException cause = new FabricException("cannot send to " + to + ": " + Reasons.of(e), e);
+            abort(op, Status.UNREACHABLE, op.ownCause(cause));
+        }
+        return true;
+    }
+
+    private void finishSent(Op op) {
+        messagesSent++;
+        bytesSent += op.length;
+        abort(op, Status.OK, null);
+    }
+
+    /** The buffer with all of the operation's bytes. They start at the offset that its cursor has afterwards. */
+    private ByteBuffer inOnePiece(Op op) {
+        Cursor bytes = op.cursor();
+        if (bytes.pieceBytes() < op.length) {
             services.operations.stagePayload(op);
         }
+        return bytes.buffer().limit() - op.length < bytes.offset() ? bytes.unlimitedBuffer() : bytes.buffer();
     }
 
     @Override

@@ -237,6 +237,9 @@ final class EngineEndpoint extends PlainReceives implements Endpoint {
             RemotePeer remote = core.own(peer);
             services.loop.run(() -> {
                 core.checkOpen();
+                if (core.datagrams != null) {
+                    core.datagrams.flush();
+                }
                 for (Session session : List.copyOf(remote.sessions)) {
                     session.flush();
                     session.cancel();

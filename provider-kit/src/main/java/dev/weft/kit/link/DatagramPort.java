@@ -3,6 +3,7 @@ package dev.weft.kit.link;
 import dev.weft.Address;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** The socket of a DGRAM endpoint whose messages are plain datagrams, with no framing, connection or credit of Weft's. */
 public interface DatagramPort extends Listener {
@@ -15,6 +16,24 @@ public interface DatagramPort extends Listener {
          * @param source the sender, in the form that {@link Transport#resolve} gives
          */
         void read(Address source, ByteBuffer buffer, int offset, int length);
+    }
+
+    /** Puts datagrams together that leave by one call to the system or the device. It is empty between two passes. */
+    interface Burst {
+        /** Copies one more datagram, or returns false if that cannot leave with the others. The first always can. */
+        boolean add(ByteBuffer buffer, int offset, int length);
+
+        /**
+         * Sends the datagrams and forgets them. Returns how many left, from the first: fewer than all if the port is full.
+         *
+         * @throws IOException if none left. Each is then offered to {@link DatagramPort#send} alone.
+         */
+        int send(Address destination) throws IOException;
+    }
+
+    /** Null if several datagrams at once are no cheaper than each alone. Sends are then never gathered. */
+    default @Nullable Burst burst() {
+        return null;
     }
 
     /** Sets what the port runs, from a callback of the {@link Reactor}, when it has input, or room after it was full. */

@@ -49,13 +49,21 @@ public final class LinuxSocket implements PacketSocket {
     private boolean quiet = true;
     private int slot;
 
-    /** Starts to drive a bound channel that does not block. */
-    public LinuxSocket(DatagramChannel channel, boolean offload) throws IOException {
+    /**
+     * Starts to drive a bound channel that does not block.
+     *
+     * @param cut whether the kernel may cut a send into datagrams
+     * @param join whether it may join those that arrive. It then counts the drop of all that it joined as one.
+     */
+    public LinuxSocket(DatagramChannel channel, boolean cut, boolean join) throws IOException {
         this.channel = channel;
         fd = Descriptors.of(channel);
         ipv6 = Libc.option(fd, Libc.SOL_SOCKET, SO_DOMAIN, 0) == AF_INET6;
 
-        offloads = offload && Messages.enableOffload(fd);
+        offloads = cut && Messages.canCut(fd);
+        if (join) {
+            Messages.allowJoining(fd);
+        }
         for (int i = 0; i < SLOTS; i++) {
             incoming.setData(i, NativeFunction.addressOf(input) + (long) i * SLOT_BYTES, SLOT_BYTES);
             incoming.prepareToReceive(i);
@@ -77,7 +85,7 @@ public final class LinuxSocket implements PacketSocket {
     public Route routeTo(InetSocketAddress destination) {
         byte[] name = Address.of("udp", destination).toSocketAddressBytes();
         return (length, segmentBytes) ->
-                (length <= segmentBytes && sendOne(name, length)) || send(name, length, segmentBytes);
+                length <= segmentBytes && sendOne(name, length) ? 1 : send(name, length, segmentBytes);
     }
 
     // The calls for one datagram cost the kernel 0.15 us less each than those for many. A failure is left to the other.
@@ -92,7 +100,7 @@ public final class LinuxSocket implements PacketSocket {
         return bytes < 0 ? 0 : 1;
     }
 
-    private boolean send(byte[] name, int length, int segmentBytes) throws IOException {
+    private int send(byte[] name, int length, int segmentBytes) throws IOException {
         boolean kernelCuts = offloads && length > segmentBytes;
         int step = kernelCuts ? length : segmentBytes;
         int count = 0;
@@ -105,7 +113,7 @@ public final class LinuxSocket implements PacketSocket {
         } while (at < length);
         int sent = Libc.sendmmsg(openFd(), outgoing.address(), count, MSG_DONTWAIT, errno);
         if (sent >= 0) {
-            return sent == count;
+            return kernelCuts ? Math.ceilDiv(length, segmentBytes) : sent;
         }
         if (errno.value() == EIO && kernelCuts) {
             offloads = false; // This is how Linux refuses a device that cannot compute checksums.
@@ -114,7 +122,7 @@ public final class LinuxSocket implements PacketSocket {
         if (errno.value() != EAGAIN) {
             throw new IOException(errno.text());
         }
-        return false;
+        return 0;
     }
 
     // The first datagram after a quiet spell is handed over without the kernel looking for a second.

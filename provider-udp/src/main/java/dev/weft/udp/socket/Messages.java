@@ -103,9 +103,13 @@ final class Messages {
         return joined ? memory.getInt(parts(index) + CMSG_DATA) : receivedBytes(index);
     }
 
-    /** Lets the kernel join the datagrams that it receives, if it can. Returns whether it can cut those that it sends. */
-    static boolean enableOffload(int fd) {
+    /** Lets the kernel join the datagrams that it receives, if it can. */
+    static void allowJoining(int fd) {
         Libc.setOption(fd, Libc.SOL_UDP, UDP_GRO, 1);
+    }
+
+    /** Whether the kernel can cut a send into datagrams. */
+    static boolean canCut(int fd) {
         return Libc.setOption(fd, Libc.SOL_UDP, UDP_SEGMENT, 0);
     }
 }

@@ -40,12 +40,19 @@ public final class NioSocket implements PacketSocket {
         return (length, segmentBytes) -> send(destination, length, segmentBytes);
     }
 
-    private boolean send(InetSocketAddress destination, int length, int segmentBytes) throws IOException {
+    private int send(InetSocketAddress destination, int length, int segmentBytes) throws IOException {
+        int sent = 0;
         try {
             do {
                 channel.send(output.limit(Math.min(output.position() + segmentBytes, length)), destination);
+                sent += output.hasRemaining() ? 0 : 1;
             } while (!output.hasRemaining() && output.position() < length);
-            return output.position() == length;
+            return sent;
+        } catch (IOException e) {
+            if (sent == 0) {
+                throw e;
+            }
+            return sent; // As sendmmsg does: the next call meets the error again.
         } catch (UnsupportedAddressTypeException e) {
             throw new IOException("Address family not supported by protocol", e);
         } finally {

@@ -17,9 +17,9 @@ public interface PacketSocket {
     interface Route {
         /**
          * Sends the start of {@link #sendBuffer()}, cut into datagrams of {@code segmentBytes}; the last may be shorter.
-         * Returns false if the socket had no room for some of them.
+         * Returns how many left, from the first: fewer than all if the socket is full.
          */
-        boolean send(int length, int segmentBytes) throws IOException;
+        int send(int length, int segmentBytes) throws IOException;
     }
 
     /** Takes received datagrams. */

@@ -92,7 +92,7 @@ final class Host implements PacketSocket {
                 output.get(at, bytes);
                 network.carry(new Datagram(address, destination, bytes));
             }
-            return true;
+            return Math.ceilDiv(length, segmentBytes);
         };
     }
 

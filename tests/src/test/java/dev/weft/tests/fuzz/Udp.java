@@ -74,7 +74,7 @@ final class Udp {
                     sent.add(new byte[Math.min(segmentBytes, length - at)]);
                     OUTPUT.get(at, sent.get(sent.size() - 1));
                 }
-                return true;
+                return Math.ceilDiv(length, segmentBytes);
             };
         }
 

@@ -11,6 +11,7 @@ import dev.weft.Endpoint;
 import dev.weft.EndpointType;
 import dev.weft.Fabrics;
 import dev.weft.Hints;
+import dev.weft.Options;
 import dev.weft.Peer;
 import dev.weft.Progress;
 import dev.weft.Settings;
@@ -23,6 +24,9 @@ import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,6 +75,37 @@ class DatagramTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"NATIVE, true", "NATIVE, false", "NIO, false"})
+    void gatheredDatagramsArriveApartAndInOrder(UdpIo io, boolean offload) throws Exception {
+        Bursts.check(IPV4.set(UdpProvider.IO, io).set(UdpProvider.OFFLOAD, offload));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"AUTO, nothing", "MANUAL, flush", "MANUAL, remove", "MANUAL, close"})
+    void gatheredDatagramsLeaveAfter(Progress progress, String call) throws Exception {
+        try (Endpoint endpoint = Fabrics.open(IPV4.progress(progress));
+                DatagramSocket plain = plainSocket("127.0.0.1")) {
+            Peer peer = endpoint.peers().insert(new Address("udp", "127.0.0.1", plain.getLocalPort()));
+            DatagramPacket packet = new DatagramPacket(new byte[2], 2);
+            for (byte i = 0; i < 5; i++) {
+                assertThat(endpoint.inject(peer, ByteBuffer.wrap(new byte[] {i})))
+                        .isTrue();
+            }
+            for (byte i = 0; i < 5; i++) {
+                // The first has left with no further call.
+                switch (i == 1 ? call : "nothing") {
+                    case "flush" -> endpoint.flush();
+                    case "remove" -> endpoint.peers().remove(peer);
+                    case "close" -> endpoint.close();
+                    default -> {}
+                }
+                plain.receive(packet);
+                assertThat(Arrays.copyOf(packet.getData(), packet.getLength())).containsExactly(i);
+            }
+        }
+    }
+
     @Test
     void theLargestMessageFollowsTheMtu() throws IOException {
         int mtu = NetworkInterface.getByName("lo").getMTU();
@@ -91,10 +126,14 @@ class DatagramTest {
                 .set(UdpProvider.IO, UdpIo.NATIVE)
                 .set(UdpProvider.SOCKET_BUFFER, socketBytes)
                 .set(Settings.UNEXPECTED_BYTES, unexpectedBytes);
-        try (Endpoint endpoint = Fabrics.open(hints);
-                DatagramSocket plain = plainSocket("127.0.0.1")) {
-            for (int i = 0; i < count; i++) {
-                send(plain, endpoint, "x".repeat(4000));
+        try (Endpoint endpoint = Fabrics.open(hints)) {
+            // Its bursts reach the socket whole, where a kernel that may join them counts each as one.
+            try (Endpoint sender = Fabrics.open(IPV4)) {
+                Peer peer = sender.peers().insert(endpoint.address());
+                for (int i = 0; i < count; i++) {
+                    assertThat(sender.send(peer, ByteBuffer.allocate(4000), null))
+                            .isTrue();
+                }
             }
             while (endpoint.statistics().drops() == 0) {
                 endpoint.completions().poll(done -> {});
@@ -121,6 +160,14 @@ class DatagramTest {
             Talk.Outcome refused = Talk.send(endpoint, wrongFamily, "lost");
             assertThat(refused.status()).isEqualTo(Status.UNREACHABLE);
             assertThat(refused.cause()).contains("Address family not supported");
+            for (int i = 0; i < 5; i++) {
+                endpoint.send(wrongFamily, ByteBuffer.allocate(1), 0, 1, 0, Options.MORE, null);
+            }
+            List<Status> ofABurst = new ArrayList<>();
+            while (ofABurst.size() < 5) {
+                endpoint.completions().await(done -> ofABurst.add(done.status()), Talk.PATIENCE);
+            }
+            assertThat(ofABurst).containsOnly(Status.UNREACHABLE);
             Talk.send(endpoint, endpoint.peers().insert(endpoint.address()), "next");
             assertThat(Talk.receive(endpoint).text()).isEqualTo("next");
         }

@@ -30,7 +30,7 @@ final class LossySocket implements PacketSocket {
                 int bytes = Math.min(segmentBytes, length - at);
                 mistreat(new Datagram(route, ByteBuffer.allocate(bytes).put(0, output, at, bytes)));
             }
-            return true;
+            return Math.ceilDiv(length, segmentBytes);
         };
     }
 

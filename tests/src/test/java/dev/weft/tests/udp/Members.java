@@ -1,5 +1,6 @@
 package dev.weft.tests.udp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.Address;
@@ -9,10 +10,12 @@ import dev.weft.Endpoint;
 import dev.weft.EndpointType;
 import dev.weft.Fabrics;
 import dev.weft.Hints;
+import dev.weft.Options;
 import dev.weft.Peer;
 import dev.weft.tests.Lab;
 import dev.weft.udp.UdpIo;
 import dev.weft.udp.UdpProvider;
+import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Joins and leaves multicast groups on a host of a {@link Lab}, and fails if the wrong endpoint hears something. */
@@ -46,6 +49,23 @@ final class Members {
                 Talk.Outcome heard = Talk.receive(each);
                 assertThat(heard.text()).isEqualTo("for both");
                 assertThat(heard.peer().address()).isEqualTo(sender.address());
+            }
+
+            Peer group = sender.peers().insert(news);
+            for (String text : List.of("one", "two", "3")) {
+                sender.send(
+                        group,
+                        ByteBuffer.wrap(text.getBytes(UTF_8)),
+                        0,
+                        text.length(),
+                        0,
+                        Options.INJECT.and(Options.MORE),
+                        null);
+            }
+            for (Endpoint each : List.of(stays, leaves)) {
+                for (String text : List.of("one", "two", "3")) {
+                    assertThat(Talk.receive(each).text()).isEqualTo(text);
+                }
             }
 
             leaves.multicast().leave(membership);

@@ -110,6 +110,19 @@ class NetworkTest {
                 .isZero();
     }
 
+    /** The kernel refuses to cut a send into datagrams that it would have to fragment. A slow link fills the socket. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ip route replace local 127.0.0.1 dev lo table local mtu lock 600",
+                "tc qdisc add dev lo root tbf rate 20mbit burst 128k limit 10m"
+            })
+    void gatheredDatagramsArriveOnceOverANarrowOrSlowLink(String hindrance) throws IOException, InterruptedException {
+        lab.a.shell(hindrance);
+        assertThat(Lab.finish(lab.a.java(List.of("-Dweft.udp.socket.buffer=64k"), Bursts.class)))
+                .isEqualTo("done");
+    }
+
     @Test
     void multicastReachesTheMembersAlone() throws IOException, InterruptedException {
         assertThat(Lab.finish(lab.a.java(List.of(), Members.class))).isEqualTo("done");
