@@ -27,6 +27,7 @@ final class PlainPort implements DatagramPort, DatagramPort.Burst, PacketSocket.
     private final Map<Address, MembershipKey> groups = new HashMap<>();
     private Runnable onReady = () -> {};
     private Reader reader = (source, buffer, offset, length) -> {};
+    private boolean armed = true;
     private boolean full;
     private int burstCount;
     private int burstBytes;
@@ -44,11 +45,26 @@ final class PlainPort implements DatagramPort, DatagramPort.Burst, PacketSocket.
     }
 
     private void ready() {
-        if (full) {
-            full = false;
-            watch.interest(SelectionKey.OP_READ);
-        }
+        full = false;
+        updateInterest();
         onReady.run();
+    }
+
+    private void updateInterest() {
+        watch.interest((armed ? SelectionKey.OP_READ : 0) | (full ? SelectionKey.OP_WRITE : 0));
+    }
+
+    @Override
+    public boolean arm() {
+        armed = true;
+        updateInterest();
+        return true;
+    }
+
+    @Override
+    public void disarm() {
+        armed = false;
+        updateInterest();
     }
 
     @Override
@@ -96,7 +112,7 @@ final class PlainPort implements DatagramPort, DatagramPort.Burst, PacketSocket.
             int sent = routeTo(destination).send(burstBytes, segmentBytes);
             if (sent < burstCount) {
                 full = true;
-                watch.interest(SelectionKey.OP_READ | SelectionKey.OP_WRITE);
+                updateInterest();
             }
             return sent;
         } finally {

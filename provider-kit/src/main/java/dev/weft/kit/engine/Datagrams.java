@@ -145,6 +145,11 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
     }
 
     @Override
+    protected void disarm() {
+        port.disarm();
+    }
+
+    @Override
     public void read(Address source, ByteBuffer buffer, int offset, int length) {
         RemotePeer peer =
                 latestSource != null && latestSource.address().equals(source) ? latestSource : core.peerAt(source);

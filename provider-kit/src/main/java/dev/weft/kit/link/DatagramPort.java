@@ -54,10 +54,13 @@ public interface DatagramPort extends Listener {
         return false;
     }
 
-    /** For a port that polls memory: asks for the callback. Returns false if it must be polled again first. */
+    /** For a port that polls memory or was disarmed: asks for the callback. Returns false if it must be polled again first. */
     default boolean arm() {
         return true;
     }
+
+    /** As {@link Link#disarm}. */
+    default void disarm() {}
 
     /** Starts to receive what is sent to a multicast group. Called only if the offer has that capability. */
     default void join(Address group) throws IOException {

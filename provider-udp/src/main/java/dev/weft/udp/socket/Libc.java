@@ -21,6 +21,7 @@ final class Libc {
     private static final NativeFunction SENDMMSG = NativeFunction.inLibc("sendmmsg");
     private static final NativeFunction RECVMMSG = NativeFunction.inLibc("recvmmsg");
     private static final NativeFunction SENDTO = NativeFunction.inLibc("sendto");
+    private static final NativeFunction RECVFROM = NativeFunction.inLibc("recvfrom");
     private static final NativeFunction RECVMSG = NativeFunction.inLibc("recvmsg");
     private static final NativeFunction GETSOCKNAME = NativeFunction.inLibc("getsockname");
     private static final NativeFunction GETSOCKOPT = NativeFunction.inLibc("getsockopt");
@@ -37,6 +38,10 @@ final class Libc {
 
     static int sendto(int fd, long data, int length, int flags, long name, int nameBytes) {
         return SENDTO.call(fd, data, length, flags, name, nameBytes);
+    }
+
+    static int recvfrom(int fd, long data, int length, int flags, long name, long nameBytes) {
+        return RECVFROM.call(fd, data, length, flags, name, nameBytes);
     }
 
     static int recvmsg(int fd, long message, int flags) {

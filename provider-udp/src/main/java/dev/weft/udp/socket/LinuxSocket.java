@@ -36,10 +36,12 @@ public final class LinuxSocket implements PacketSocket {
     private final DatagramChannel channel;
     private final int fd;
     private final boolean ipv6;
+    private final boolean joins;
     private final ByteBuffer output = ByteBuffer.allocateDirect(SLOT_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final ByteBuffer input =
             ByteBuffer.allocateDirect(SLOTS * SLOT_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final long outputAddress = NativeFunction.addressOf(output);
+    private final long inputAddress = NativeFunction.addressOf(input);
     private final Messages outgoing = new Messages(MAX_SEGMENTS);
     private final Messages incoming = new Messages(SLOTS);
     private final Errno errno = new Errno();
@@ -61,11 +63,12 @@ public final class LinuxSocket implements PacketSocket {
         ipv6 = Libc.option(fd, Libc.SOL_SOCKET, SO_DOMAIN, 0) == AF_INET6;
 
         offloads = cut && Messages.canCut(fd);
+        joins = join;
         if (join) {
             Messages.allowJoining(fd);
         }
         for (int i = 0; i < SLOTS; i++) {
-            incoming.setData(i, NativeFunction.addressOf(input) + (long) i * SLOT_BYTES, SLOT_BYTES);
+            incoming.setData(i, inputAddress + (long) i * SLOT_BYTES, SLOT_BYTES);
             incoming.prepareToReceive(i);
         }
     }
@@ -94,8 +97,17 @@ public final class LinuxSocket implements PacketSocket {
         return Libc.sendto(openFd(), outputAddress, length, MSG_DONTWAIT, outgoing.nameAddress(0), name.length) >= 0;
     }
 
+    // Only the dearer call tells how joined datagrams are to be parted.
     private int receiveOne() {
-        int bytes = Libc.recvmsg(openFd(), incoming.address(), MSG_DONTWAIT);
+        int bytes = joins
+                ? Libc.recvmsg(openFd(), incoming.address(), MSG_DONTWAIT)
+                : Libc.recvfrom(
+                        openFd(),
+                        inputAddress,
+                        SLOT_BYTES,
+                        MSG_DONTWAIT,
+                        incoming.nameAddress(0),
+                        incoming.nameLengthAddress(0));
         incoming.setReceivedBytes(0, bytes);
         return bytes < 0 ? 0 : 1;
     }

@@ -68,6 +68,10 @@ final class Messages {
         return address + parts(index) + NAME;
     }
 
+    long nameLengthAddress(int index) {
+        return address + (long) index * HEADER_BYTES + MSG_NAMELEN;
+    }
+
     void getName(int index, byte[] name) {
         memory.get(parts(index) + NAME, name);
     }
