@@ -77,14 +77,17 @@ final class Yardsticks {
             if (row.medium() == Medium.TCP) {
                 return Optional.ofNullable(small ? "tcp" : bulk ? "tcpbw" : null);
             }
-            return Optional.ofNullable(small && (row.medium().isUdp() || row.medium() == Medium.DGRAM) ? "udp" : null);
+            return Optional.ofNullable(
+                    (small && (row.medium().isUdp() || row.medium() == Medium.DGRAM)) ? "udp" : null);
         }
     }
 
     private record Libfabric(String title, Path program) implements Contender.RowByRow {
+        private static final int MAX_DATAGRAM_BYTES = 1472;
+
         @Override
         public boolean does(Row row) {
-            return row.isLatencyOrStream();
+            return row.isLatencyOrStream() && (row.medium() != Medium.DGRAM || row.bytes() <= MAX_DATAGRAM_BYTES);
         }
 
         @Override

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * sender back, so a message that finds neither a receive nor room in the budget is dropped, and counted.
  */
 final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, Multicast {
+    /** More than one call takes would only delay the first. */
     private static final int MAX_GATHERED = 64;
 
     private final EndpointCore core;
@@ -72,7 +73,8 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
         Op oldest = unsent.first();
         gathered = 0;
         for (Op op; (op = unsent.first()) != null; ) {
-            if (!(burst != null && Chain.after(op) != null ? sendBurst(burst, op) : sendAlone(op))) {
+            boolean hadRoom = (burst != null && Chain.after(op) != null) ? sendBurst(burst, op) : sendAlone(op);
+            if (!hadRoom) {
                 break;
             }
         }
