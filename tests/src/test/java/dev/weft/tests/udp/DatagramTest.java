@@ -83,6 +83,7 @@ class DatagramTest {
 
     @ParameterizedTest
     @CsvSource({"AUTO, nothing", "MANUAL, flush", "MANUAL, remove", "MANUAL, close"})
+    @SuppressWarnings("try") // closing early is one of the calls
     void gatheredDatagramsLeaveAfter(Progress progress, String call) throws Exception {
         try (Endpoint endpoint = Fabrics.open(IPV4.progress(progress));
                 DatagramSocket plain = plainSocket("127.0.0.1")) {
