@@ -17,6 +17,7 @@ import dev.weft.udp.UdpProvider;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ final class Bursts {
     /** What fits a receiver's socket on any Linux, with the kernel's overhead for each datagram. */
     private static final int ROUND_BYTES = 150_000;
 
+    @SuppressWarnings("ArrayRecordComponent") // datagrams are never compared
     private record Datagram(DatagramSocket to, byte[] bytes) {}
 
     private final Random random = new Random(1);
@@ -62,7 +64,7 @@ final class Bursts {
     }
 
     private static DatagramSocket receiver() throws IOException {
-        DatagramSocket socket = new DatagramSocket(new InetSocketAddress("127.0.0.1", 0));
+        DatagramSocket socket = new DatagramSocket(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0));
         socket.setReceiveBufferSize(4 * ROUND_BYTES);
         socket.setSoTimeout((int) Talk.PATIENCE.toMillis());
         return socket;
