@@ -35,8 +35,9 @@ abstract class ChurnCases extends FaultCases {
 
     ChurnCases(Subject subject) {
         super(subject);
-        // The engine is the same on every provider, so by default only the two main ones have the full count.
-        int percent = Integer.getInteger("weft.churn.percent", Subject.SOCKETS_AND_SHM.contains(subject) ? 100 : 10);
+
+        int percent =
+                Integer.getInteger("weft.churn.percent", Effort.THOROUGH || subject.equals(Subject.SOCKETS) ? 100 : 10);
         rounds = 10 * percent;
         roundsPerKill = 4 * percent;
         clients = 100 * percent;

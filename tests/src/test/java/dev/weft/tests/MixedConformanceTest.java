@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.Hints;
 import dev.weft.Info;
+import java.util.Set;
 
 class MixedConformanceTest extends ConformanceKit {
     @Override
@@ -15,5 +16,10 @@ class MixedConformanceTest extends ConformanceKit {
     protected String route(Info info) {
         assertThat(info.provider().name()).isEqualTo("sockets");
         return "shm";
+    }
+
+    @Override
+    protected Set<Mode> modes() {
+        return Effort.modes(Mode.SAFE_AUTO, Mode.DOMAIN_MANUAL);
     }
 }

@@ -13,40 +13,40 @@ import dev.weft.tests.PsmLab.Bench;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** The conformance kit on the real libraries. With {@code -Dweft.psm.modes=all} each run has every mode. */
+/** The conformance kit on the real libraries. The runs share the modes out among them. */
 class PsmConformanceTest {
-    private static final String MODES = "weft.psm.modes";
+    private static final String MODE = "weft.psm.mode";
     private static final String PASSED = "passed";
 
     @TestFactory
     Stream<DynamicTest> psm2InOneProcess() throws Exception {
-        return results(Bench.PSM2, "direct", "SAFE_AUTO,DOMAIN_MANUAL");
+        return results(Bench.PSM2, "direct", Mode.DOMAIN_MANUAL);
     }
 
     @TestFactory
     Stream<DynamicTest> psm2BetweenTwoProcesses() throws Exception {
-        return results(Bench.PSM2, "relayed", "SAFE_AUTO,DOMAIN_MANUAL");
+        return results(Bench.PSM2, "relayed", Mode.SAFE_AUTO);
     }
 
     @TestFactory
     Stream<DynamicTest> psmInOneProcess() throws Exception {
-        return results(Bench.PSM_SELF, "direct", "SMALLEST_QUEUES");
+        return results(Bench.PSM_SELF, "direct", Mode.SMALLEST_QUEUES);
     }
 
     @TestFactory
     Stream<DynamicTest> psmBetweenTwoProcesses() throws Exception {
-        return results(Bench.PSM_WITH_ALLOCATOR, "relayed", "SAFE_MANUAL");
+        return results(Bench.PSM_WITH_ALLOCATOR, "relayed", Mode.SAFE_MANUAL);
     }
 
-    private static Stream<DynamicTest> results(Bench bench, String way, String modes) throws Exception {
-        String chosenModes = "-D" + MODES + "=" + System.getProperty(MODES, modes);
+    private static Stream<DynamicTest> results(Bench bench, String way, Mode mode) throws Exception {
+
         // Some cases make the engine log a warning. Whatever the library prints still fails the run.
-        List<String> lines = PsmLab.run(bench, PsmConformanceTest.class, way, chosenModes, "-Dweft.log.prov=core");
+        List<String> lines =
+                PsmLab.run(bench, PsmConformanceTest.class, way, "-D" + MODE + "=" + mode, "-Dweft.log.prov=core");
         assertThat(lines).as("cases that ran").isNotEmpty();
         return lines.stream()
                 .map(line -> line.split("\t", 2))
@@ -68,7 +68,7 @@ class PsmConformanceTest {
     }
 
     private static void runKit(Provider provider) {
-        String modes = System.getProperty(MODES);
+
         ConformanceKit kit = new ConformanceKit() {
             @Override
             protected Hints hints() {
@@ -82,9 +82,7 @@ class PsmConformanceTest {
 
             @Override
             protected Set<Mode> modes() {
-                return modes.equals("all")
-                        ? super.modes()
-                        : Stream.of(modes.split(",")).map(Mode::valueOf).collect(Collectors.toSet());
+                return Effort.modes(Mode.valueOf(System.getProperty(MODE)));
             }
         };
         kit.conformance().forEach(test -> {

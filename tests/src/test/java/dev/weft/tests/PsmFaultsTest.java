@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 import dev.weft.Progress;
 import dev.weft.tests.PsmLab.Bench;
 import dev.weft.tests.security.NativeFabricCases;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.ThrowingConsumer;
@@ -21,6 +22,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @Timeout(900)
 class PsmFaultsTest {
+    /** The two libraries share all of Weft's code but their bindings, so by default the older has only these. */
+    private static final Set<String> USUAL_ON_PSM = Set.of("longPause", "lastFirst", "crossingDials", "closingRaces");
+
     static Stream<Arguments> thePromisesHold() {
         return Stream.of(Bench.PSM2, Bench.PSM_WITH_ALLOCATOR)
                 .flatMap(bench -> Stream.of(
@@ -36,6 +40,7 @@ class PsmFaultsTest {
                                 "crossingDials",
                                 "shortLivedClients",
                                 "closingRaces")
+                        .filter(method -> bench == Bench.PSM2 || Effort.THOROUGH || USUAL_ON_PSM.contains(method))
                         .map(method -> Arguments.of(bench, method)));
     }
 

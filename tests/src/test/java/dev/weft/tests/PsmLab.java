@@ -100,6 +100,7 @@ final class PsmLab {
         return Stream.of(
                 "-D" + PROVIDER + "=" + generation.scheme(),
                 "-Dweft." + generation.scheme() + ".uuid=" + key,
+                "-D" + Effort.PROPERTY + "=" + Effort.THOROUGH,
                 "-Dweft.kit.only=" + System.getProperty("weft.kit.only", ""),
                 "-Dweft.churn.percent=" + System.getProperty("weft.churn.percent", ""));
     }

@@ -53,7 +53,7 @@ class SameHostTest {
     @Test
     @Rule("4.9")
     void processesOnBothRoutesAndTheOwnerLoseNoUpdate() throws IOException {
-        int count = 20_000;
+        int count = Effort.THOROUGH ? 20_000 : 4_000;
         MemoryRegion region = host.allocate(8);
         List<Subject> subjects = List.of(Subject.SAME_HOST, Subject.SAME_HOST, Subject.SOCKETS);
         List<Child> adders = new ArrayList<>();

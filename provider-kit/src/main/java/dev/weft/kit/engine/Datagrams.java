@@ -55,6 +55,10 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
 
     // As on a link, the first send toward a peer after a pass leaves at once, and those that follow wait for the next.
     void send(Op op) {
+        // Now, since running out of memory later would leave a burst half built.
+        if (op.cursor().pieceBytes() < op.length) {
+            services.operations.stagePayload(op);
+        }
         op.hold(this);
         unsent.add(op);
         long pass = services.loop.pass();
@@ -86,9 +90,7 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
         RemotePeer to = requireNonNull(first.peer);
         int count = 0;
         for (Op op = first;
-                op != null
-                        && op.peer == to
-                        && into.add(inOnePiece(op), op.cursor().offset(), op.length);
+                op != null && op.peer == to && into.add(payload(op), op.cursor().offset(), op.length);
                 op = Chain.after(op)) {
             count++;
         }
@@ -109,7 +111,7 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
     private boolean sendAlone(Op op) {
         RemotePeer to = requireNonNull(op.peer);
         try {
-            if (!port.send(to.address(), inOnePiece(op), op.cursor().offset(), op.length)) {
+            if (!port.send(to.address(), payload(op), op.cursor().offset(), op.length)) {
                 return false;
             }
             finishSent(op);
@@ -127,11 +129,8 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
     }
 
     /** The buffer with all of the operation's bytes. They start at the offset that its cursor has afterwards. */
-    private ByteBuffer inOnePiece(Op op) {
+    private static ByteBuffer payload(Op op) {
         Cursor bytes = op.cursor();
-        if (bytes.pieceBytes() < op.length) {
-            services.operations.stagePayload(op);
-        }
         return bytes.buffer().limit() - op.length < bytes.offset() ? bytes.unlimitedBuffer() : bytes.buffer();
     }
 

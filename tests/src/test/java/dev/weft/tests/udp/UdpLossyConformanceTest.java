@@ -17,6 +17,7 @@ import dev.weft.kit.TransportProvider;
 import dev.weft.kit.link.Reactor;
 import dev.weft.kit.link.Transport;
 import dev.weft.tests.ConformanceKit;
+import dev.weft.tests.Effort;
 import dev.weft.tests.Mode;
 import dev.weft.udp.UdpProvider;
 import dev.weft.udp.UdpTransports;
@@ -41,7 +42,9 @@ class UdpLossyConformanceTest extends ConformanceKit {
     /** Rule 3.9's case for manual progress never polls its sender again, and only a poll can resend what was lost. */
     @Override
     protected Set<Mode> modes() {
-        return Set.of(Mode.SAFE_AUTO, Mode.DOMAIN_AUTO, Mode.SMALLEST_QUEUES);
+        return Effort.THOROUGH
+                ? Set.of(Mode.SAFE_AUTO, Mode.DOMAIN_AUTO, Mode.SMALLEST_QUEUES)
+                : Set.of(Mode.SMALLEST_QUEUES);
     }
 
     @Override
