@@ -130,6 +130,19 @@ final class RegionCases {
         }
     }
 
+    @Rule({"4.7", "2.8"})
+    @Needs(depth = 2)
+    static void closingFailsAReceiveThatHasAViewAmongItsBuffers(Rig rig, Side a, Side b) {
+        MemoryRegion region = b.host().allocate(SMALL);
+        ByteBuffer[] scatter = {blank(SMALL), region.buffer()};
+        Op doomed = rig.post(op -> b.endpoint().receive(null, scatter, op));
+        Op spared = rig.post(op -> b.endpoint().receive(null, new ByteBuffer[] {blank(SMALL)}, op));
+        region.close();
+        doomed.endsAs(Status.REGION_CLOSED);
+        a.send(blank(1));
+        spared.ok();
+    }
+
     @Rule("4.7")
     static void aReusedKeyNamesTheNewRegion(Rig rig, Side a, Side b) {
         for (int seed = 0; seed < 3; seed++) {

@@ -165,7 +165,10 @@ final class EngineRma implements Rma {
             Options options,
             @Nullable Object context) {
         int localBytes = Cursor.totalBytes(buffers);
-        long remoteBytes = ranges.stream().mapToLong(RemoteRange::length).sum();
+        long remoteBytes = 0;
+        for (int i = 0; i < ranges.size(); i++) {
+            remoteBytes += ranges.get(i).length();
+        }
         if (ranges.isEmpty() || ranges.size() > MAX_RANGES) {
             throw new IllegalArgumentException(
                     "an operation takes 1 to " + MAX_RANGES + " remote ranges, not " + ranges.size());
@@ -175,17 +178,23 @@ final class EngineRma implements Rma {
                     "the buffers hold " + localBytes + " bytes, and the remote ranges " + remoteBytes);
         }
         transmitter.checkSize(localBytes, options);
-        return loop.call(() -> {
+        loop.lock();
+        try {
             Op op = begin(operation, peer, data, options, context);
             if (op != null) {
                 op.setBuffers(buffers);
-                ranges.forEach(range -> op.detail()
-                        .ranges
-                        .add(range.region().key(), locate(range.region(), range.offset()), range.length()));
+                for (int i = 0; i < ranges.size(); i++) {
+                    RemoteRange range = ranges.get(i);
+                    op.detail()
+                            .ranges
+                            .add(range.region().key(), locate(range.region(), range.offset()), range.length());
+                }
                 transmitter.submit(op);
             }
             return op != null;
-        });
+        } finally {
+            loop.unlock();
+        }
     }
 
     // A write is always confirmed, since a bad key must fail it.

@@ -16,7 +16,6 @@ import dev.weft.kit.memory.Cursor;
 import dev.weft.kit.wire.Frame;
 import dev.weft.kit.wire.Ranges;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +90,7 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         final Ranges ranges = new Ranges();
         private final Cursor cursor = new Cursor();
         private boolean cursorIsSet;
-        private ByteBuffer @Nullable [] buffers;
+
         Frame.Kind kind = Frame.Kind.MESSAGE;
         long id;
         boolean started;
@@ -138,7 +137,6 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
             ranges.clear();
             cursor.clear();
             cursorIsSet = false;
-            buffers = null;
             id = 0;
             started = false;
             holdsCredit = false;
@@ -211,15 +209,17 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
     }
 
     void setBuffers(ByteBuffer[] buffers) {
-        cursor().set(Cursor.slices(buffers));
-        detail().buffers = buffers.clone();
-        length = cursor().remaining();
+        Cursor run = cursor();
+        for (ByteBuffer each : buffers) {
+            run.append(each, each.position(), each.remaining());
+        }
+        length = run.remaining();
     }
 
-    /** Notes that the bytes have been copied, so that a closing region no longer concerns the operation. */
-    void forgetBuffers() {
+    /** Turns to a copy of the bytes, so that a closing region no longer concerns the operation. */
+    void replaceBuffers(ByteBuffer copy) {
+        cursor().set(copy, 0, length);
         buffer = null;
-        detail().buffers = null;
     }
 
     /** Notes the peer that the completion names. */
@@ -276,8 +276,7 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
     }
 
     boolean uses(Set<ByteBuffer> views) {
-        ByteBuffer[] several = hasDetail ? detail().buffers : null;
-        return several == null ? views.contains(buffer) : Arrays.stream(several).anyMatch(views::contains);
+        return views.contains(buffer) || (hasDetail && detail().cursor.hasPieceIn(views));
     }
 
     /** Lets go of all that is the user's. */

@@ -98,8 +98,7 @@ final class Operations {
     void stagePayload(Op op) {
         ByteBuffer copy = stage(op, op.length);
         op.cursor().drain(copy, 0, op.length);
-        op.cursor().set(copy, 0, op.length);
-        op.forgetBuffers();
+        op.replaceBuffers(copy);
     }
 
     void finish(Op op, Status status) {

@@ -104,22 +104,38 @@ abstract class Receives {
     final boolean post(@Nullable Peer source, ByteBuffer[] buffers, long tag, long ignore, @Nullable Object context) {
         Cursor.totalBytes(buffers);
         checkWritable(buffers);
-        return post(Operation.RECEIVE, owner.resolve(source), context, op -> {
-            op.setBuffers(buffers);
-            inbox.post(op, tag, ignore);
-        });
+        RemotePeer from = owner.resolve(source);
+        loop.lock();
+        try {
+            Op op = begin(Operation.RECEIVE, from, context);
+            if (op != null) {
+                op.setBuffers(buffers);
+                inbox.post(op, tag, ignore);
+            }
+            return op != null;
+        } finally {
+            loop.unlock();
+        }
     }
 
     final boolean post(Operation operation, @Nullable RemotePeer source, @Nullable Object context, Consumer<Op> rest) {
         return loop.call(() -> {
-            if (!hasRoom()) {
-                return false;
+            Op op = begin(operation, source, context);
+            if (op != null) {
+                rest.accept(op);
             }
-            Op op = operations.acquire(account, operation, context);
-            op.peer = source;
-            op.flags = flags;
-            rest.accept(op);
-            return true;
+            return op != null;
         });
+    }
+
+    /** A record for the caller to fill in, or null if there is no room. */
+    private @Nullable Op begin(Operation operation, @Nullable RemotePeer source, @Nullable Object context) {
+        if (!hasRoom()) {
+            return null;
+        }
+        Op op = operations.acquire(account, operation, context);
+        op.peer = source;
+        op.flags = flags;
+        return op;
     }
 }

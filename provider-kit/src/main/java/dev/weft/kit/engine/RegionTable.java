@@ -9,10 +9,7 @@ import dev.weft.kit.memory.Rights;
 import dev.weft.kit.memory.SharedBlock;
 import dev.weft.kit.memory.Windows;
 import dev.weft.kit.wire.Ranges;
-import java.nio.ByteBuffer;
 import java.security.SecureRandom;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.OptionalLong;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
@@ -66,16 +63,13 @@ final class RegionTable {
 
     /** Sets the cursor to ranges that passed {@link #check}. */
     void aim(Cursor cursor, Ranges ranges) {
-        if (ranges.count() == 0) {
-            cursor.clear();
-        } else if (ranges.count() == 1) {
+        if (ranges.count() == 1) {
             memory(ranges.key(0)).aim(cursor, ranges.offset(0), ranges.length(0));
         } else {
-            List<ByteBuffer> slices = new ArrayList<>();
+            cursor.clear();
             for (int i = 0; i < ranges.count(); i++) {
-                memory(ranges.key(i)).addSlices(slices, ranges.offset(i), ranges.length(i));
+                memory(ranges.key(i)).appendTo(cursor, ranges.offset(i), ranges.length(i));
             }
-            cursor.set(slices.toArray(ByteBuffer[]::new));
         }
     }
 

@@ -55,20 +55,51 @@ final class ShortCut {
     /** Sends a plain message whole, or not at all. */
     boolean send(int flags, long tag, long data, ByteBuffer buffer, int offset, int length) {
         Link to = link;
-        int at = isClear() && credit.covers(length) && length <= maxPayloadBytes && (flags & refusedFlags) == 0
-                ? to.claim(Frame.MAX_HEADER_BYTES + length)
-                : Link.FULL;
+        int at = claim(to, flags, length);
         if (at == Link.FULL) {
             return false;
         }
         ByteBuffer out = to.sendBuffer();
-        int headerBytes;
+        int headerBytes = encode(flags, tag, data, length, out, at);
+        Cursor.copyOut(buffer, offset, out, at + headerBytes, length);
+        commit(to, headerBytes, length);
+        return true;
+    }
+
+    /** The same for buffers that have this many bytes remaining. */
+    boolean send(int flags, long tag, long data, ByteBuffer[] buffers, int length) {
+        int at = claim(link, flags, length);
+        if (at == Link.FULL) {
+            return false;
+        }
+        ByteBuffer out = link.sendBuffer();
+        int headerBytes = encode(flags, tag, data, length, out, at);
+        int copied = 0;
+        for (ByteBuffer buffer : buffers) {
+            // Within the claim, even if another thread has just raised a limit.
+            int bytes = Math.min(buffer.remaining(), length - copied);
+            Cursor.copy(buffer, buffer.position(), out, at + headerBytes + copied, bytes);
+            copied += bytes;
+        }
+        commit(link, headerBytes, length);
+        return true;
+    }
+
+    private int claim(Link to, int flags, int length) {
+        return isClear() && credit.covers(length) && length <= maxPayloadBytes && (flags & refusedFlags) == 0
+                ? to.claim(Frame.MAX_HEADER_BYTES + length)
+                : Link.FULL;
+    }
+
+    private int encode(int flags, long tag, long data, int length, ByteBuffer out, int at) {
         try {
-            headerBytes = codec.encodeMessage(flags, tag, data, length, out, at);
+            return codec.encodeMessage(flags, tag, data, length, out, at);
         } catch (ProtocolException e) {
             throw new AssertionError("every wire carries a plain message", e);
         }
-        Cursor.copyOut(buffer, offset, out, at + headerBytes, length);
+    }
+
+    private void commit(Link to, int headerBytes, int length) {
         to.commit(headerBytes + length);
         credit.spendHeader();
         credit.spendBytes(length);
@@ -76,7 +107,6 @@ final class ShortCut {
             reportsSends = to.gathers();
             session.sentByShortCut(Frame.MAX_HEADER_BYTES + length);
         }
-        return true;
     }
 
     /** The peer's region with this key, if it is mapped and an access now would keep its order. */

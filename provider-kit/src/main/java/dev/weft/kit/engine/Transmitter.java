@@ -76,14 +76,8 @@ final class Transmitter {
         int flags = tagFlag | dataFlag(options);
         loop.lock();
         try {
-            core.checkOpen();
-            announce(to, options);
-            ShortCut shortCut = to.shortCut;
-            if (shortCut == null
-                    || options.has(NEEDS_RECORD)
-                    || options.trigger() != null
-                    || !sends.hasRoom()
-                    || !shortCut.send(flags, tag, data, buffer, offset, length)) {
+            ShortCut shortCut = shortCutFor(to, options);
+            if (shortCut == null || !shortCut.send(flags, tag, data, buffer, offset, length)) {
                 return queue(to, buffer, offset, length, flags, tag, data, options, context);
             }
             completeNow(to, Operation.SEND, Status.OK, offset, length, tag, 0, options, context);
@@ -91,6 +85,13 @@ final class Transmitter {
         } finally {
             loop.unlock();
         }
+    }
+
+    /** The way to do such a send during its call, if there is one. */
+    private @Nullable ShortCut shortCutFor(RemotePeer to, Options options) {
+        core.checkOpen();
+        announce(to, options);
+        return options.has(NEEDS_RECORD) || options.trigger() != null || !sends.hasRoom() ? null : to.shortCut;
     }
 
     /** Tells the peer's session if more is to follow. */
@@ -184,10 +185,18 @@ final class Transmitter {
             long data,
             Options options,
             @Nullable Object context) {
-        checkSize(Cursor.totalBytes(buffers), options);
+        int length = Cursor.totalBytes(buffers);
+        checkSize(length, options);
+        RemotePeer to = core.own(peer);
+        int flags = tagFlag | dataFlag(options);
         loop.lock();
         try {
-            Op op = beginSend(peer, tagFlag | dataFlag(options), tag, data, options, context);
+            ShortCut shortCut = shortCutFor(to, options);
+            if (shortCut != null && shortCut.send(flags, tag, data, buffers, length)) {
+                completeNow(to, Operation.SEND, Status.OK, 0, length, tag, 0, options, context);
+                return true;
+            }
+            Op op = beginSend(to, flags, tag, data, options, context);
             if (op != null) {
                 op.setBuffers(buffers);
                 submit(op);

@@ -1,28 +1,33 @@
 package dev.weft.kit.memory;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
 /** A place in a range of one buffer or a run of several. It never changes a user's position or limit. Reused. */
 public final class Cursor {
     /** A buffer of no bytes. */
     public static final ByteBuffer EMPTY = ByteBuffer.allocateDirect(0);
 
+    private static final Piece[] NO_PIECES = {};
+
+    /** Every pooled record has a cursor, so one keeps no more than this from a long run. */
+    private static final int MAX_SPARE_PIECES = 16;
+
     private ByteBuffer buffer = EMPTY;
     private int offset;
     private int pieceBytes;
     private int remaining;
-    private ByteBuffer @Nullable [] pieces;
+    private Piece[] pieces = NO_PIECES;
+    private int pieceCount;
     private int nextPiece;
 
-    /** Slices of the buffers' remaining bytes, for {@link #set(ByteBuffer[])}. */
-    public static ByteBuffer[] slices(ByteBuffer[] buffers) {
-        return Arrays.stream(buffers).map(ByteBuffer::slice).toArray(ByteBuffer[]::new);
+    private static final class Piece {
+        ByteBuffer buffer = EMPTY;
+        int offset;
+        int length;
     }
 
     /**
@@ -92,16 +97,41 @@ public final class Cursor {
         offset = newOffset;
         pieceBytes = length;
         remaining = length;
-        pieces = null;
+        if (pieceCount > 0) {
+            forgetPieces();
+        }
     }
 
-    /** Starts at a run of slices that nobody else holds. */
-    public void set(ByteBuffer[] slices) {
-        set(EMPTY, 0, 0);
-        remaining = totalBytes(slices);
-        pieces = slices;
+    private void forgetPieces() {
+        for (int i = 0; i < pieceCount; i++) {
+            pieces[i].buffer = EMPTY;
+        }
+        if (pieces.length > MAX_SPARE_PIECES) {
+            pieces = NO_PIECES;
+        }
+        pieceCount = 0;
         nextPiece = 0;
+    }
+
+    /** Adds a range to a run that began with {@link #clear}, and that has not been moved along yet. */
+    public void append(ByteBuffer more, int moreOffset, int length) {
+        if (pieceCount == pieces.length) {
+            pieces = Arrays.copyOf(pieces, Math.max(2 * pieceCount, 2));
+            for (int i = pieceCount; i < pieces.length; i++) {
+                pieces[i] = new Piece();
+            }
+        }
+        Piece piece = pieces[pieceCount++];
+        piece.buffer = more;
+        piece.offset = moreOffset;
+        piece.length = length;
+        remaining += length;
         advance(0);
+    }
+
+    /** Whether one of these buffers was appended. */
+    public boolean hasPieceIn(Set<ByteBuffer> buffers) {
+        return Arrays.stream(pieces, 0, pieceCount).anyMatch(piece -> buffers.contains(piece.buffer));
     }
 
     /** Lets go of the buffers. What is filled from now on is dropped. */
@@ -146,9 +176,10 @@ public final class Cursor {
         pieceBytes -= bytes;
         remaining -= bytes;
         while (pieceBytes == 0 && remaining > 0) {
-            buffer = requireNonNull(pieces)[nextPiece++];
-            offset = 0;
-            pieceBytes = Math.min(buffer.capacity(), remaining);
+            Piece next = pieces[nextPiece++];
+            buffer = next.buffer;
+            offset = next.offset;
+            pieceBytes = Math.min(next.length, remaining);
         }
     }
 

@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Memory of a {@code long} size: one buffer, or from 2 GiB up, a buffer for each GiB. */
@@ -98,19 +97,18 @@ public final class Windows {
         if (isContiguous(offset, length)) {
             cursor.set(window(offset), index(offset), length);
         } else {
-            List<ByteBuffer> slices = new ArrayList<>();
-            addSlices(slices, offset, length);
-            cursor.set(slices.toArray(ByteBuffer[]::new));
+            cursor.clear();
+            appendTo(cursor, offset, length);
         }
     }
 
-    /** Appends the slices that make up a range. */
-    public void addSlices(List<ByteBuffer> slices, long offset, int length) {
+    /** Appends a range to the cursor's run. */
+    public void appendTo(Cursor cursor, long offset, int length) {
         for (int done = 0; done < length; ) {
             ByteBuffer window = window(offset + done);
             int index = index(offset + done);
             int step = Math.min(length - done, window.capacity() - index);
-            slices.add(window.slice(index, step));
+            cursor.append(window, index, step);
             done += step;
         }
     }
