@@ -2,6 +2,7 @@ package dev.weft.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.tests.jvm.ClassCache;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -58,12 +59,7 @@ public final class Program implements AutoCloseable {
     public static Program tool(String starter, Class<?> main, Map<String, String> environment, String arguments)
             throws IOException {
         List<String> command = new ArrayList<>(words(starter));
-        command.addAll(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                main.getName()));
+        command.addAll(List.of(ClassCache.JAVA, ClassCache.option(Rehearsal.class), main.getName()));
         command.addAll(words(arguments));
         return new Program(environment, command);
     }

@@ -3,6 +3,7 @@ package dev.weft.tests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.tests.jvm.ClassCache;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -19,8 +20,6 @@ import java.util.stream.Stream;
 
 /** Another JVM, spoken to in lines. It has a small heap, and so a small limit on direct memory too. */
 final class Child implements AutoCloseable {
-    static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     /** A process that is being started holds all of this one's sockets, and so keeps the port of one that closes. */
     static final Object SPAWNING = new Object();
@@ -57,7 +56,7 @@ final class Child implements AutoCloseable {
     /** The command that runs a class of these tests; options are words that start with a dash. */
     static List<String> java(Class<?> main, Object... words) {
         List<String> all = Stream.of(words).map(String::valueOf).toList();
-        List<String> command = new ArrayList<>(List.of(JAVA, ClassCache.option(), "-Xmx64m"));
+        List<String> command = new ArrayList<>(List.of(ClassCache.JAVA, Rehearsal.cacheOption(), "-Xmx64m"));
         all.stream().filter(word -> word.startsWith("-")).forEach(command::add);
         command.add(main.getName());
         all.stream().filter(word -> !word.startsWith("-")).forEach(command::add);

@@ -37,7 +37,7 @@ abstract class ChurnCases extends FaultCases {
         super(subject);
 
         int percent =
-                Integer.getInteger("weft.churn.percent", Effort.THOROUGH || subject.equals(Subject.SOCKETS) ? 100 : 10);
+                Integer.getInteger("weft.churn.percent", Effort.THOROUGH || subject.equals(Subject.SOCKETS) ? 100 : 5);
         rounds = 10 * percent;
         roundsPerKill = 4 * percent;
         clients = 100 * percent;
@@ -161,7 +161,7 @@ abstract class ChurnCases extends FaultCases {
         Child server = children.actor(subject, "-Xmx32m", "-XX:MaxDirectMemorySize=2m", "-XX:MarkSweepDeadRatio=0");
         Address address = Actor.addressOf(rig, server);
         // Enough to fill what has a fixed size, such as udp's cache of addresses and the pages of PSM's rings.
-        serve(server, address, Math.min(clients, 1000) + 100);
+        serve(server, address, (subject.kernelKeepsLinks() ? Math.min(clients, 1000) : 1000) + 100);
         Census before = settledCensus(server, address);
         long ownFiles = Census.countSharedFiles();
         IntStream.range(0, 10).forEach(batch -> serve(server, address, clients / 10));

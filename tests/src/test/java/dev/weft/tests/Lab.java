@@ -3,6 +3,7 @@ package dev.weft.tests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.tests.jvm.ClassCache;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,7 +92,7 @@ public final class Lab implements AutoCloseable {
         }
 
         public Process java(List<String> options, Class<?> main, String... arguments) throws IOException {
-            List<String> command = new ArrayList<>(List.of(Child.JAVA, ClassCache.option()));
+            List<String> command = new ArrayList<>(List.of(ClassCache.JAVA, Rehearsal.cacheOption()));
             command.add("-XX:TieredStopAtLevel=" + (MEASURES ? 4 : 1));
             command.addAll(options);
             command.add(main.getName());

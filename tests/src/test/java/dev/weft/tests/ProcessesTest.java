@@ -19,6 +19,7 @@ import dev.weft.Hints;
 import dev.weft.MemoryRegion;
 import dev.weft.Peer;
 import dev.weft.Status;
+import dev.weft.tests.jvm.ClassCache;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -80,7 +81,7 @@ class ProcessesTest {
     void aProgramNeedsNoFlagAndPrintsNoWarning(boolean modular) throws IOException {
         String libraries = System.getProperty("java.class.path");
         List<String> command = new ArrayList<>(
-                List.of(Child.JAVA, "--sun-misc-unsafe-memory-access=deny", "--illegal-native-access=deny"));
+                List.of(ClassCache.JAVA, "--sun-misc-unsafe-memory-access=deny", "--illegal-native-access=deny"));
         command.addAll(
                 modular
                         ? List.of(

@@ -73,9 +73,13 @@ final class PsmLab {
         }
     }
 
+    static boolean isInstalled(Generation generation) {
+        return Files.exists(Path.of("/usr/lib/x86_64-linux-gnu", generation.soname));
+    }
+
     static Run launch(Bench bench, Class<?> owner, String method, String... options) throws Exception {
         Prerequisites.require(
-                Files.exists(Path.of("/usr/lib/x86_64-linux-gnu", bench.generation.soname)),
+                isInstalled(bench.generation),
                 "this test needs " + bench.generation.soname + ": apt-get install libpsm2-2 libpsm-infinipath1");
         UUID key = UUID.randomUUID();
         // With the last, PSM2 takes the JVM's signals as it loads.

@@ -5,14 +5,27 @@ import static dev.weft.tests.Payloads.SMALL;
 import static dev.weft.tests.Payloads.payload;
 
 import dev.weft.RemoteRegion;
+import dev.weft.psm.library.Generation;
+import dev.weft.tests.jvm.ClassCache;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A little of what the tests' processes do, from which their {@link ClassCache} is made. */
-final class Rehearsal {
+public final class Rehearsal {
     private Rehearsal() {}
 
+    /** The argument for a child's {@code java}. */
+    public static String cacheOption() {
+        return ClassCache.option(Rehearsal.class);
+    }
+
     public static void main(String[] args) throws Exception {
-        for (Subject subject : List.of(Subject.SOCKETS, Subject.SAME_HOST, Subject.UDP)) {
+        List<Subject> subjects = new ArrayList<>(List.of(Subject.SOCKETS, Subject.SAME_HOST, Subject.UDP));
+        if (PsmLab.isInstalled(Generation.PSM2)) {
+            System.setProperty("weft.psm2.devices", "self");
+            subjects.add(new Subject("psm2", "", "psm2"));
+        }
+        for (Subject subject : subjects) {
             try (Rig rig = subject.rig()) {
                 Rig.Pair pair = rig.pair();
                 Side side = pair.a();

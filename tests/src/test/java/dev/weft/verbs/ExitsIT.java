@@ -11,7 +11,8 @@ import dev.weft.EndpointType;
 import dev.weft.Event;
 import dev.weft.Fabrics;
 import dev.weft.Hints;
-import dev.weft.tests.ClassCache;
+import dev.weft.tests.Rehearsal;
+import dev.weft.tests.jvm.ClassCache;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
@@ -65,8 +66,8 @@ class ExitsIT {
 
     private static void leave(Address receiver, int number) throws Exception {
         Process leaver = new ProcessBuilder(
-                        System.getProperty("java.home") + "/bin/java",
-                        ClassCache.option(),
+                        ClassCache.JAVA,
+                        Rehearsal.cacheOption(),
                         "-Xmx64m",
                         "-Djna.platform.library.path=",
                         "-Djna.boot.library.path=" + System.getProperty("jna.boot.library.path"),

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A server and a client on loopback, each of which is Weft's program or libfabric's. */
-final class Match implements AutoCloseable {
+public final class Match implements AutoCloseable {
     private static final Path LIBFABRIC = Path.of("/usr/bin/fi_pingpong");
 
     final Program server;
@@ -43,7 +43,7 @@ final class Match implements AutoCloseable {
         }
     }
 
-    static int freePort() throws IOException {
+    public static int freePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }

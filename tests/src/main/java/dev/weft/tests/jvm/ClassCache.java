@@ -1,5 +1,6 @@
-package dev.weft.tests;
+package dev.weft.tests.jvm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
@@ -17,13 +18,18 @@ import java.util.stream.Stream;
  * start in a third of the time with one.
  */
 public final class ClassCache {
+    /** The program that runs this JVM, and the only one that can use its caches. */
+    public static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     /** Names the file for children, so that a JVM which was started with one makes no other. */
     private static final String PROPERTY = "weft.class.cache";
 
     private final Path folder;
     private final List<String> jars = new ArrayList<>();
 
-    private ClassCache(Path folder) throws IOException {
+    /** Packs this class path into the folder. */
+    public ClassCache(Path folder) throws IOException {
         this.folder = Files.createDirectories(folder).toAbsolutePath();
         // Only jars can be cached.
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
@@ -31,14 +37,15 @@ public final class ClassCache {
         }
     }
 
-    /** The argument for a child's {@code java}. The first call makes the cache, which takes seconds. */
-    public static synchronized String option() {
+    /** The argument for a child's {@code java}. The first call runs the rehearsal and makes the cache, which takes seconds. */
+    public static synchronized String option(Class<?> rehearsal) {
         try {
             if (System.getProperty(PROPERTY) == null) {
                 File folder = Files.createTempDirectory("weft-classes").toFile();
                 folder.deleteOnExit();
                 System.setProperty(
-                        PROPERTY, new ClassCache(folder.toPath()).forChildren().toString());
+                        PROPERTY,
+                        new ClassCache(folder.toPath()).forChildren(rehearsal).toString());
                 Stream.of(folder.listFiles()).forEach(File::deleteOnExit);
             }
             return "@" + System.getProperty(PROPERTY);
@@ -47,27 +54,23 @@ public final class ClassCache {
         }
     }
 
-    /** For {@code tests/vm/junit}: fills this folder, whose file {@code junit} is for a JVM that runs tests. */
-    public static void main(String[] args) throws IOException {
-        ClassCache cache = new ClassCache(Path.of(args[0]));
-        cache.forChildren();
-        cache.make(
-                "junit", "-Dweft.kit.only=SAFE_AUTO", "dev.weft.verbs.Launch", "dev.weft.tests.udp.UdpConformanceTest");
+    /** Makes the file that {@link #option} names in a JVM that was started with any file of this folder. */
+    public Path forChildren(Class<?> rehearsal) throws IOException {
+        return make("children", rehearsal.getName());
     }
 
-    private Path forChildren() throws IOException {
-        return make("children", Rehearsal.class.getName());
-    }
-
-    /** The cache holds what this command loads. */
-    private Path make(String name, String... command) throws IOException {
+    /** Makes a file of options, whose cache holds what this command loads. */
+    public Path make(String name, String... command) throws IOException {
         Path file = folder.resolve(name);
         Path cache = folder.resolve(name + ".aot");
         write(file);
-        Stream<String> java = Stream.of(Child.JAVA, "@" + file, "-XX:AOTCacheOutput=" + cache);
-        Lab.finish(new ProcessBuilder(Stream.concat(java, Stream.of(command)).toList())
+        Stream<String> java = Stream.of(JAVA, "@" + file, "-XX:AOTCacheOutput=" + cache);
+        Process training = new ProcessBuilder(
+                        Stream.concat(java, Stream.of(command)).toList())
                 .redirectErrorStream(true)
-                .start());
+                .start();
+        String output = new String(training.getInputStream().readAllBytes(), UTF_8);
+        assertThat(training.onExit().join().exitValue()).as(output).isZero();
         return write(file, "-XX:AOTMode=on", "-XX:AOTCache=" + cache);
     }
 
