@@ -4,6 +4,9 @@ import org.junit.jupiter.api.Nested;
 
 /** The promises under failure, overload and misuse, with real processes. A provider joins with a subclass. */
 abstract class FaultSuite {
+    /** The place of a class whose cases fill every core. In CI the virtual machine has left its core by then. */
+    static final int LAST = Integer.MAX_VALUE;
+
     private final Subject subject;
 
     FaultSuite(Subject subject) {

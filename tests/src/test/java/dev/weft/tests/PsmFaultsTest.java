@@ -7,6 +7,7 @@ import dev.weft.tests.PsmLab.Bench;
 import dev.weft.tests.security.NativeFabricCases;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.parallel.Execution;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * new address, and a kill in mid-transfer can wedge the survivor: {@link PsmProcessTest} has the kills.
  */
 @Timeout(900)
+@Order(FaultSuite.LAST)
 class PsmFaultsTest {
     /** The two libraries share all of Weft's code but their bindings, so by default the older has only these. */
     private static final Set<String> USUAL_ON_PSM = Set.of("longPause", "lastFirst", "crossingDials", "closingRaces");

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.parallel.Execution;
@@ -33,7 +34,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Endpoints in separate processes, over the libraries' own shm devices. */
 @Timeout(300)
-@Execution(ExecutionMode.CONCURRENT)
+@Order(FaultSuite.LAST)
 class PsmProcessTest {
 
     private static Child actor(Object... words) throws IOException {
@@ -43,6 +44,7 @@ class PsmProcessTest {
     }
 
     @ParameterizedTest
+    @Execution(ExecutionMode.CONCURRENT)
     @EnumSource(names = {"PSM2", "PSM_WITH_ALLOCATOR"})
     @Rule({"6.6", "6.7"})
     void aKilledPeerFailsEveryOperationAndBlocksNoCall(Bench bench) throws Exception {
@@ -87,6 +89,7 @@ class PsmProcessTest {
     }
 
     @ParameterizedTest
+    @Execution(ExecutionMode.CONCURRENT)
     @EnumSource(names = {"PSM2", "PSM_WITH_ALLOCATOR"})
     @Rule("3.8")
     void anIdlePeerSleeps(Bench bench) throws Exception {
@@ -108,6 +111,7 @@ class PsmProcessTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     @Rule("6.5")
     void addressesThatWouldCrashPsm2AreUnreachable() throws Exception {
         PsmLab.run(Bench.PSM2, getClass(), "dialTheUnreachable");
@@ -144,6 +148,7 @@ class PsmProcessTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     @Rule("6.5")
     void aPeerThatMissesTheLibrarysConnectIsTriedAgain() throws Exception {
         PsmLab.run(Bench.PSM2, getClass(), "dialAStoppedPeer");
@@ -168,6 +173,7 @@ class PsmProcessTest {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void theSameHostRouteAndAKeyWorkAboveIt() throws Exception {
         PsmLab.run(Bench.PSM2, getClass(), "stackSetUpStages");
     }
