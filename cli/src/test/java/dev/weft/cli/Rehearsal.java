@@ -26,7 +26,9 @@ final class Rehearsal {
     }
 
     private static void play(Tool server, String serverArguments, Tool client, String clientArguments) {
-        var serving = CompletableFuture.supplyAsync(() -> Program.call(server, serverArguments));
+        // Not on the common pool, whose only thread may be needed to report a child process's exit.
+        var serving = CompletableFuture.supplyAsync(
+                () -> Program.call(server, serverArguments), Thread.ofPlatform().daemon()::start);
         Program.call(client, clientArguments).success();
         serving.join().success();
     }
