@@ -28,6 +28,8 @@ public enum Status {
     MISALIGNED("atomics need elements in direct memory, aligned to their size"),
     /** A region was closed while the operation was using it. */
     REGION_CLOSED("a region was closed while the operation was using it"),
+    /** The buffer's arena was closed while the operation was using it, or is confined to another thread than the polling one. */
+    BAD_BUFFER("the buffer's arena was closed, or is confined to another thread"),
     /** The wire that this peer speaks cannot carry the operation. */
     UNSUPPORTED("the wire that this peer speaks cannot carry the operation");
 

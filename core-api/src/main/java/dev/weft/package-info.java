@@ -14,6 +14,10 @@
  * are never changed. The range belongs to Weft from the call that is accepted until its completion is read or the
  * endpoint's {@code close} returns: until then do not write to it, nor read a range that is being filled.
  *
+ * <p>A buffer of an {@link java.lang.foreign.Arena} works too, but automatic progress refuses one that is confined to a
+ * thread, unless its bytes are copied during the call. Close the arena only after its operations have ended and its
+ * regions are closed.
+ *
  * <h2>Options</h2>
  *
  * Make {@link dev.weft.Hints}, {@link dev.weft.EndpointOptions} and {@link dev.weft.RegionOptions} with their {@code of}

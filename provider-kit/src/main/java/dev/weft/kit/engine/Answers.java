@@ -53,16 +53,17 @@ final class Answers {
         if (op == null) {
             return;
         }
-        if (frame.status == Status.OK) {
+        Status status = frame.status;
+        if (status == Status.OK) {
             if (op.detail().kind == Frame.Kind.MAP) {
                 requireNonNull(bypass).answered(op);
             } else if (op.cursor().remaining() > 0) {
                 throw new ProtocolException("the peer answered with fewer bytes than were asked for");
             } else if (op.detail().kind == Frame.Kind.ATOMIC) {
-                AtomicValues.handOverResults(op);
+                status = AtomicValues.handOverResults(op);
             }
         }
-        finish(op, frame.status);
+        finish(op, status);
     }
 
     private void finish(Op op, Status status) {

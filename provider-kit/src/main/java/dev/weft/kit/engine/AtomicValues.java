@@ -3,6 +3,7 @@ package dev.weft.kit.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.DataType;
+import dev.weft.Status;
 import dev.weft.kit.memory.AtomicMemory;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -36,13 +37,19 @@ final class AtomicValues {
         return values;
     }
 
-    static void handOverResults(Op op) {
+    /** Returns the status to end with. */
+    static Status handOverResults(Op op) {
         Op.Detail detail = op.detail();
         ByteBuffer values = requireNonNull(detail.staging);
         if (detail.isShortcut) {
             op.data = values.getLong(0);
         } else if (op.buffer != null) {
-            AtomicMemory.copyElements(values, 0, op.buffer, op.offset, op.length, detail.dataType);
+            try {
+                AtomicMemory.copyElements(values, 0, op.buffer, op.offset, op.length, detail.dataType);
+            } catch (IllegalStateException | WrongThreadException arenaIsOutOfReach) {
+                return Status.BAD_BUFFER;
+            }
         }
+        return Status.OK;
     }
 }

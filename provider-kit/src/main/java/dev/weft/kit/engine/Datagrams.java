@@ -89,10 +89,11 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
     private boolean sendBurst(DatagramPort.Burst into, Op first) {
         RemotePeer to = requireNonNull(first.peer);
         int count = 0;
-        for (Op op = first;
-                op != null && op.peer == to && into.add(payload(op), op.cursor().offset(), op.length);
-                op = Chain.after(op)) {
+        for (Op op = first; op != null && op.peer == to && add(op, into); op = Chain.after(op)) {
             count++;
+        }
+        if (count == 0) {
+            return sendAlone(first);
         }
         try {
             for (int sent = into.send(to.address()); sent > 0; sent--, count--) {
@@ -107,6 +108,14 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
         return count == 0;
     }
 
+    private static boolean add(Op op, DatagramPort.Burst into) {
+        try {
+            return into.add(payload(op), op.cursor().offset(), op.length);
+        } catch (IllegalStateException | WrongThreadException arenaIsOutOfReach) {
+            return false; // It fails when it is sent alone.
+        }
+    }
+
     /** Returns false if the port is full. */
     private boolean sendAlone(Op op) {
         RemotePeer to = requireNonNull(op.peer);
@@ -118,6 +127,8 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
         } catch (IOException e) {
             FabricException cause = new FabricException("cannot send to " + to + ": " + Reasons.of(e), e);
             abort(op, Status.UNREACHABLE, op.ownCause(cause));
+        } catch (IllegalStateException | WrongThreadException arenaIsOutOfReach) {
+            abort(op, Status.BAD_BUFFER, null);
         }
         return true;
     }
@@ -160,8 +171,7 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
         Inbox inbox = core.inbox;
         Op receive = inbox.match(frame, length, peer, loan);
         if (receive != null) {
-            receive.fill(buffer, offset);
-            services.operations.finish(receive, receive.receivedStatus());
+            services.operations.finish(receive, receive.fill(buffer, offset));
         } else if (loan.canHold(Loan.byteCost(length))) {
             Arrival arrival = inbox.hold(frame, length, peer, loan, null);
             Cursor.copy(buffer, offset, requireNonNull(arrival.payload), 0, length);

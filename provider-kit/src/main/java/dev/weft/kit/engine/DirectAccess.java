@@ -3,6 +3,7 @@ package dev.weft.kit.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.FabricException;
+import dev.weft.Status;
 import dev.weft.kit.link.SharedFiles;
 import dev.weft.kit.memory.AtomicMemory;
 import dev.weft.kit.memory.Cursor;
@@ -102,6 +103,7 @@ final class DirectAccess extends Bypass {
         Op.Detail detail = op.detail();
         SharedBlock block = requireNonNull(mapped.get(detail.ranges.key(0)));
         long offset = detail.ranges.offset(0);
+        Status status;
         if (detail.kind == Frame.Kind.ATOMIC) {
             AtomicMemory.apply(
                     block.memory(),
@@ -110,16 +112,24 @@ final class DirectAccess extends Bypass {
                     detail.atomicOp,
                     detail.dataType,
                     requireNonNull(detail.staging));
-            AtomicValues.handOverResults(op);
+            status = AtomicValues.handOverResults(op);
         } else {
             block.memory().aim(remote, offset, op.length);
-            if (detail.kind == Frame.Kind.WRITE) {
-                op.cursor().drain(remote);
-            } else {
-                remote.drain(op.cursor());
-            }
+            status = detail.kind == Frame.Kind.WRITE ? copy(op.cursor(), remote) : copy(remote, op.cursor());
             remote.clear();
         }
-        requests.cameBack(op, detail.kind == Frame.Kind.WRITE ? block.finishWrite() : block.finishAccess());
+        if (status == Status.OK) {
+            status = detail.kind == Frame.Kind.WRITE ? block.finishWrite() : block.finishAccess();
+        }
+        requests.cameBack(op, status);
+    }
+
+    private static Status copy(Cursor from, Cursor to) {
+        try {
+            from.drain(to);
+            return Status.OK;
+        } catch (IllegalStateException | WrongThreadException arenaIsOutOfReach) {
+            return Status.BAD_BUFFER;
+        }
     }
 }

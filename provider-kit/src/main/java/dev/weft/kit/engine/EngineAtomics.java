@@ -139,7 +139,13 @@ final class EngineAtomics implements Atomics {
         transmitter.checkSize(length, options);
         if (results != null) {
             EngineRma.checkFetching(options);
-            Receives.checkWritable(results);
+            services.buffers.checkFillable(results);
+        }
+        if (operands != null) {
+            BufferChecks.checkAccessible(operands);
+        }
+        if (comparands != null) {
+            BufferChecks.checkAccessible(comparands);
         }
         loop.lock();
         try {

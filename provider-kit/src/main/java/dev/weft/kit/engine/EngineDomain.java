@@ -216,6 +216,7 @@ final class EngineDomain implements Domain {
 
     @Override
     public MemoryRegion register(ByteBuffer buffer, RegionOptions options) {
+        services.buffers.checkKeepable(buffer);
         EngineRegion region = open(Allocation.ofBuffer(buffer, Rights.of(options.access())), options);
         loop.run(() -> region.adopt(buffer));
         return region;

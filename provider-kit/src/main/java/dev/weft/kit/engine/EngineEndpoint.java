@@ -49,7 +49,7 @@ final class EngineEndpoint extends PlainReceives implements Endpoint {
         tagged = services.info.offer().capabilities().contains(Capability.TAGGED)
                 ? new TaggedMessages(core, transmitter)
                 : null;
-        rma = new EngineRma(services.loop, transmitter);
+        rma = new EngineRma(services, transmitter);
         atomics = new EngineAtomics(services, transmitter);
         core.attach(this);
     }

@@ -22,10 +22,12 @@ final class EngineRma implements Rma {
     private static final Options ONLY_OUTGOING = Options.INJECT.and(Options.DATA);
 
     private final EventLoop loop;
+    private final BufferChecks checks;
     private final Transmitter transmitter;
 
-    EngineRma(EventLoop loop, Transmitter transmitter) {
-        this.loop = loop;
+    EngineRma(Services services, Transmitter transmitter) {
+        loop = services.loop;
+        checks = services.buffers;
         this.transmitter = transmitter;
     }
 
@@ -55,7 +57,7 @@ final class EngineRma implements Rma {
             Options options,
             @Nullable Object context) {
         checkFetching(options);
-        Receives.checkWritable(buffer);
+        checks.checkFillable(buffer);
         return post(
                 Operation.READ,
                 peer,
@@ -80,6 +82,7 @@ final class EngineRma implements Rma {
             long data,
             Options options,
             @Nullable Object context) {
+        checks.checkSendable(buffer, options);
         return post(
                 Operation.WRITE,
                 peer,
@@ -97,7 +100,7 @@ final class EngineRma implements Rma {
     public boolean read(
             Peer peer, List<RemoteRange> ranges, ByteBuffer[] buffers, Options options, @Nullable Object context) {
         checkFetching(options);
-        Receives.checkWritable(buffers);
+        checks.checkFillable(buffers);
         return post(Operation.READ, peer, List.copyOf(ranges), buffers, 0, options, context);
     }
 
@@ -109,6 +112,7 @@ final class EngineRma implements Rma {
             long data,
             Options options,
             @Nullable Object context) {
+        checks.checkSendable(buffers, options);
         return post(Operation.WRITE, peer, List.copyOf(ranges), buffers, data, options, context);
     }
 

@@ -195,8 +195,7 @@ final class Inbox implements Op.Holder {
         if (arrival.payload == null) {
             requireNonNull(arrival.origin).pull(arrival.offerId, receive, arrival.place);
         } else if (receive != null) {
-            receive.fill(arrival.payload, 0);
-            operations.finish(receive, receive.receivedStatus());
+            operations.finish(receive, receive.fill(arrival.payload, 0));
         }
         release(arrival);
     }

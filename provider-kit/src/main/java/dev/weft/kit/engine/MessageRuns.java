@@ -3,6 +3,7 @@ package dev.weft.kit.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.Operation;
+import dev.weft.Status;
 import dev.weft.kit.memory.Cursor;
 import dev.weft.kit.wire.Codec;
 import java.nio.ByteBuffer;
@@ -57,7 +58,10 @@ final class MessageRuns {
             return 0;
         }
         int most = Math.min(limit, posted.countInTurn());
-        Cursor.copyIn(in, offset + headerBytes, requireNonNull(first.buffer), first.offset, length);
+        if (!copy(in, offset + headerBytes, first, length)) {
+            inbox.abort(first, Status.BAD_BUFFER, null);
+            return 0;
+        }
         first.matchWhole(peer, flags, tag, wire.data(word, in, offset), length);
         int count = most == 1 ? 1 : deliverOthers(posted, in, offset, word, strideBytes, most);
         inbox.account.completions.add(first, count == 1 ? first : posted.at(count - 1), count);
@@ -86,9 +90,20 @@ final class MessageRuns {
             previous.nextNumber = next.number;
             previous = next;
             long data = wire.data(word, in, at);
-            Cursor.copyIn(in, at + headerBytes, requireNonNull(next.buffer), next.offset, length);
+            if (!copy(in, at + headerBytes, next, length)) {
+                break;
+            }
             next.matchWhole(peer, flags, tag, data, length);
         }
         return count;
+    }
+
+    private static boolean copy(ByteBuffer in, int at, Op receive, int length) {
+        try {
+            Cursor.copyIn(in, at, requireNonNull(receive.buffer), receive.offset, length);
+            return true;
+        } catch (IllegalStateException | WrongThreadException arenaIsOutOfReach) {
+            return false;
+        }
     }
 }

@@ -251,12 +251,17 @@ final class Op extends PostedReceives.Entry<Op> implements Completion {
         length = messageBytes;
     }
 
-    /** Copies the whole of the message that this receive matched. */
-    void fill(ByteBuffer from, int fromOffset) {
-        if (hasDetail) {
-            cursor().fill(from, fromOffset, length);
-        } else {
-            Cursor.copy(from, fromOffset, requireNonNull(buffer), offset, length);
+    /** Copies the whole of the message that this receive matched, and returns the status to end with. */
+    Status fill(ByteBuffer from, int fromOffset) {
+        try {
+            if (hasDetail) {
+                cursor().fill(from, fromOffset, length);
+            } else {
+                Cursor.copy(from, fromOffset, requireNonNull(buffer), offset, length);
+            }
+            return receivedStatus();
+        } catch (IllegalStateException | WrongThreadException arenaIsOutOfReach) {
+            return Status.BAD_BUFFER;
         }
     }
 

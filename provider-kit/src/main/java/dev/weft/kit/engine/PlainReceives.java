@@ -35,7 +35,7 @@ abstract class PlainReceives extends Receives implements Receiver {
     @Override
     public final boolean receiveMany(ByteBuffer buffer, int minFreeBytes, @Nullable Object context) {
         services.checkCapability(Capability.MULTI_RECV);
-        checkWritable(buffer);
+        checks.checkFillable(buffer);
         if (minFreeBytes < 0) {
             throw new IllegalArgumentException("minFreeBytes is negative: " + minFreeBytes);
         }

@@ -108,10 +108,7 @@ final class RawReceives implements Op.Holder {
 
     private void finish(Op receive, @Nullable ByteBuffer message, int offset, int length, boolean hasData, long data) {
         receive.match(session.peer, hasData ? Frame.DATA : 0, 0, data, length);
-        if (message != null) {
-            receive.fill(message, offset);
-        }
-        operations.finish(receive, receive.receivedStatus());
+        operations.finish(receive, message == null ? receive.receivedStatus() : receive.fill(message, offset));
     }
 
     void written(int length, long data) {

@@ -56,6 +56,8 @@ final class RawSends implements Op.Holder {
             } catch (IOException e) {
                 FabricException cause = new FabricException(Reasons.of(e), e);
                 finish(op, Status.UNSUPPORTED, op.ownCause(cause));
+            } catch (IllegalStateException | WrongThreadException arenaIsOutOfReach) {
+                session.breakFor(op, Status.BAD_BUFFER, null); // The post may be half made.
             }
             worked = true;
         }
@@ -70,14 +72,15 @@ final class RawSends implements Op.Holder {
     void done(@Nullable ByteBuffer fetched, int offset) {
         Op op = requireNonNull(posted.first());
         bytesFetched += op.operation == Operation.READ ? op.length : 0;
+        Status status = Status.OK;
         if (op.operation == Operation.ATOMIC) {
             requireNonNull(op.detail().staging)
                     .putLong(0, requireNonNull(fetched).getLong(offset));
-            AtomicValues.handOverResults(op);
+            status = AtomicValues.handOverResults(op);
         } else if (fetched != null) {
-            op.fill(fetched, offset);
+            status = op.fill(fetched, offset);
         }
-        finish(op, Status.OK, null);
+        finish(op, status, null);
     }
 
     /** Whether an inject has yet to be done. No completion tells its user to wait, so a close does. */

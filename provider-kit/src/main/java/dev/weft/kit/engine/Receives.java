@@ -25,6 +25,7 @@ abstract class Receives {
     final Inbox inbox;
     final Owner owner;
     final Operations operations;
+    final BufferChecks checks;
     private final Account account;
     private final ReceiveLine posted;
     private final UnexpectedMessages<Arrival> unexpected;
@@ -36,21 +37,10 @@ abstract class Receives {
         this.flags = flags;
         loop = services.loop;
         operations = services.operations;
+        checks = services.buffers;
         account = inbox.account;
         posted = inbox.posted(flags);
         unexpected = inbox.unexpected(flags);
-    }
-
-    static void checkWritable(ByteBuffer buffer) {
-        if (buffer.isReadOnly()) {
-            throw new IllegalArgumentException("a read-only buffer cannot be filled");
-        }
-    }
-
-    static void checkWritable(ByteBuffer[] buffers) {
-        for (ByteBuffer buffer : buffers) {
-            checkWritable(buffer);
-        }
     }
 
     private boolean hasRoom() {
@@ -71,7 +61,7 @@ abstract class Receives {
             long ignore,
             @Nullable Object context) {
         Objects.checkFromIndexSize(offset, length, buffer.limit());
-        checkWritable(buffer);
+        checks.checkFillable(buffer);
         RemotePeer from = owner.resolve(source);
         loop.lock();
         try {
@@ -103,7 +93,7 @@ abstract class Receives {
 
     final boolean post(@Nullable Peer source, ByteBuffer[] buffers, long tag, long ignore, @Nullable Object context) {
         Cursor.totalBytes(buffers);
-        checkWritable(buffers);
+        checks.checkFillable(buffers);
         RemotePeer from = owner.resolve(source);
         loop.lock();
         try {

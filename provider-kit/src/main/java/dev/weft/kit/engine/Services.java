@@ -29,6 +29,7 @@ final class Services {
     final Protection protection;
     final Log log;
     final EventLoop loop;
+    final BufferChecks buffers;
     final Transport transport;
     final @Nullable RawFabric raw;
     final Surroundings.@Nullable NamedTransport localRoute;
@@ -48,6 +49,7 @@ final class Services {
         this.info = info;
         this.log = log;
         this.loop = loop;
+        buffers = new BufferChecks(loop.progressThread());
         this.transport = transport;
         raw = transport.raw();
         this.protection = protection;

@@ -173,8 +173,8 @@ final class Session extends Source {
                     wantOutput();
                 }
                 flushOrGather();
-            } catch (ProtocolException e) {
-                fail(e);
+            } catch (ProtocolException | IllegalStateException | WrongThreadException e) {
+                fail(e); // The latter two come from the closed or confined arena of a buffer that has waited.
             }
         }
     }

@@ -74,7 +74,7 @@ class TaggedReceives extends Receives implements TaggedReceiver {
 
         @Override
         public boolean receive(ByteBuffer buffer, @Nullable Object context) {
-            checkWritable(buffer);
+            checks.checkFillable(buffer);
             loop.run(this::unused);
             return post(Operation.RECEIVE, null, context, op -> {
                 op.setBuffer(buffer, buffer.position(), buffer.remaining());

@@ -24,6 +24,7 @@ final class Transmitter {
     private final EventLoop loop;
     private final Operations operations;
     private final Account sends;
+    private final BufferChecks checks;
     private final int maxMessageBytes;
     private final int maxInjectBytes;
 
@@ -32,6 +33,7 @@ final class Transmitter {
         loop = core.services.loop;
         operations = core.services.operations;
         sends = core.sends;
+        checks = core.services.buffers;
         maxMessageBytes = core.services.info.offer().maxMessageBytes();
         maxInjectBytes = core.services.info.offer().maxInjectBytes();
     }
@@ -73,6 +75,7 @@ final class Transmitter {
             return true;
         }
         checkSize(length, options);
+        checks.checkSendable(buffer, options);
         int flags = tagFlag | dataFlag(options);
         loop.lock();
         try {
@@ -187,6 +190,7 @@ final class Transmitter {
             @Nullable Object context) {
         int length = Cursor.totalBytes(buffers);
         checkSize(length, options);
+        checks.checkSendable(buffers, options);
         RemotePeer to = core.own(peer);
         int flags = tagFlag | dataFlag(options);
         loop.lock();

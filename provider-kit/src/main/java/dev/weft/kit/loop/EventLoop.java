@@ -68,6 +68,11 @@ public final class EventLoop implements Reactor {
         }
     }
 
+    /** The thread of automatic progress, if there is one. It needs no lock. */
+    public @Nullable Thread progressThread() {
+        return background == null ? null : background.thread;
+    }
+
     /** Takes the lock, if the domain has one. */
     public void lock() {
         if (lock != null) {

@@ -8,7 +8,7 @@ final class ProgressThread {
     private static final long STAND_BY_NS = 500_000;
 
     private final EventLoop loop;
-    private final Thread thread = new Thread(this::run, "weft-progress");
+    final Thread thread = new Thread(this::run, "weft-progress");
     private final EventLoop.Goal callerIsBack;
     private boolean dormant;
 
