@@ -2,15 +2,53 @@ package dev.weft.kit.engine;
 
 import dev.weft.Options;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses, during the call, a user's buffer that a domain could not use later. */
 final class BufferChecks {
+    private static final MethodHandle IS_OUT_OF_REACH = findIsOutOfReach();
+
+    /**
+     * The JIT inlines no handle that is in a field like this one. Inlined deep in a user's code, the JDK's calls would pass the
+     * limit on nesting, and then allocate.
+     */
+    private final MethodHandle isOutOfReach = IS_OUT_OF_REACH;
+
     private final @Nullable Thread progressThread;
 
     BufferChecks(@Nullable Thread progressThread) {
         this.progressThread = progressThread;
+    }
+
+    private static MethodHandle findIsOutOfReach() {
+        try {
+            return MethodHandles.lookup()
+                    .findStatic(
+                            BufferChecks.class,
+                            "isOutOfReach",
+                            MethodType.methodType(boolean.class, ByteBuffer.class, Thread.class));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("isOutOfReach", e);
+        }
+    }
+
+    @SuppressWarnings("UnusedMethod") // through the handle
+    private static boolean isOutOfReach(ByteBuffer direct, Thread thread) {
+        return !MemorySegment.ofBuffer(direct).isAccessibleBy(thread);
+    }
+
+    private boolean isConfined(ByteBuffer direct, Thread other) {
+        try {
+            return (boolean) isOutOfReach.invokeExact(direct, other);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new AssertionError("the method declares no exception", e);
+        }
     }
 
     /** For bytes that are copied during the call. The JDK throws if their arena is closed, or another thread's. */
@@ -24,18 +62,20 @@ final class BufferChecks {
     void checkKeepable(ByteBuffer buffer) {
         checkAccessible(buffer);
         Thread other = progressThread;
-        if (other != null
-                && buffer.isDirect()
-                && !MemorySegment.ofBuffer(buffer).isAccessibleBy(other)) {
+        if (other != null && buffer.isDirect() && isConfined(buffer, other)) {
             throw new IllegalArgumentException("the buffer's arena is confined to this thread, and automatic progress"
                     + " uses buffers on another: use Arena.ofShared() or Arena.ofAuto(), or Progress.MANUAL");
         }
     }
 
-    void checkFillable(ByteBuffer buffer) {
+    static void checkWritable(ByteBuffer buffer) {
         if (buffer.isReadOnly()) {
             throw new IllegalArgumentException("a read-only buffer cannot be filled");
         }
+    }
+
+    void checkFillable(ByteBuffer buffer) {
+        checkWritable(buffer);
         checkKeepable(buffer);
     }
 
@@ -45,7 +85,7 @@ final class BufferChecks {
         }
     }
 
-    void checkSendable(ByteBuffer buffer, Options options) {
+    void checkPostable(ByteBuffer buffer, Options options) {
         if (options.has(Options.INJECT)) {
             checkAccessible(buffer);
         } else {
@@ -53,9 +93,9 @@ final class BufferChecks {
         }
     }
 
-    void checkSendable(ByteBuffer[] buffers, Options options) {
+    void checkPostable(ByteBuffer[] buffers, Options options) {
         for (ByteBuffer buffer : buffers) {
-            checkSendable(buffer, options);
+            checkPostable(buffer, options);
         }
     }
 }

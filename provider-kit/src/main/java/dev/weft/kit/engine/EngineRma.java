@@ -57,7 +57,7 @@ final class EngineRma implements Rma {
             Options options,
             @Nullable Object context) {
         checkFetching(options);
-        checks.checkFillable(buffer);
+        BufferChecks.checkWritable(buffer);
         return post(
                 Operation.READ,
                 peer,
@@ -82,7 +82,7 @@ final class EngineRma implements Rma {
             long data,
             Options options,
             @Nullable Object context) {
-        checks.checkSendable(buffer, options);
+
         return post(
                 Operation.WRITE,
                 peer,
@@ -112,7 +112,7 @@ final class EngineRma implements Rma {
             long data,
             Options options,
             @Nullable Object context) {
-        checks.checkSendable(buffers, options);
+        checks.checkPostable(buffers, options);
         return post(Operation.WRITE, peer, List.copyOf(ranges), buffers, data, options, context);
     }
 
@@ -148,6 +148,7 @@ final class EngineRma implements Rma {
                 transmitter.completeNow(peer, operation, status, offset, length, 0, 0, options, context);
                 return true;
             }
+            checks.checkPostable(buffer, options);
             Op op = begin(operation, peer, data, options, context);
             if (op != null) {
                 op.setBuffer(buffer, offset, length);

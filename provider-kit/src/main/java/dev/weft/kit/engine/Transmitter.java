@@ -75,7 +75,7 @@ final class Transmitter {
             return true;
         }
         checkSize(length, options);
-        checks.checkSendable(buffer, options);
+
         int flags = tagFlag | dataFlag(options);
         loop.lock();
         try {
@@ -172,6 +172,7 @@ final class Transmitter {
             long data,
             Options options,
             @Nullable Object context) {
+        checks.checkPostable(buffer, options);
         Op op = beginSend(to, flags, tag, data, options, context);
         if (op != null) {
             op.setBuffer(buffer, offset, length);
@@ -190,7 +191,7 @@ final class Transmitter {
             @Nullable Object context) {
         int length = Cursor.totalBytes(buffers);
         checkSize(length, options);
-        checks.checkSendable(buffers, options);
+
         RemotePeer to = core.own(peer);
         int flags = tagFlag | dataFlag(options);
         loop.lock();
@@ -200,6 +201,7 @@ final class Transmitter {
                 completeNow(to, Operation.SEND, Status.OK, 0, length, tag, 0, options, context);
                 return true;
             }
+            checks.checkPostable(buffers, options);
             Op op = beginSend(to, flags, tag, data, options, context);
             if (op != null) {
                 op.setBuffers(buffers);
