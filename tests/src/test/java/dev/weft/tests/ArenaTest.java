@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 
 /** Buffers whose memory can be closed, or is confined to a thread. */
 class ArenaTest {
-    private static final List<Subject> SUBJECTS = List.of(Subject.SOCKETS, Subject.SHM, Subject.UDP);
+    static final List<Subject> SUBJECTS = List.of(Subject.SOCKETS, Subject.SHM, Subject.UDP);
 
     private static ByteBuffer buffer(Arena arena, int length) {
         return arena.allocate(length, Long.BYTES).asByteBuffer();

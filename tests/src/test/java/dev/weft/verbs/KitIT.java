@@ -8,15 +8,17 @@ import java.time.Duration;
 
 /** The conformance kit on a device of the virtual machine. */
 abstract class KitIT extends ConformanceKit {
+    private final Hints types;
     private final String device;
 
-    KitIT(String device) {
+    KitIT(Hints types, String device) {
+        this.types = types;
         this.device = device;
     }
 
     @Override
     protected Hints hints() {
-        return Guest.hints(Hints.any(), device);
+        return Guest.hints(types, device);
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.weft.verbs;
 
+import dev.weft.Hints;
+
 class SiwKitIT extends KitIT {
     SiwKitIT() {
-        super(Guest.SIW);
+        super(Hints.any(), Guest.SIW);
     }
 }
