@@ -1,16 +1,21 @@
 package dev.weft.kit.engine;
 
 import dev.weft.Options;
+import dev.weft.kit.memory.Cursor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses, during the call, a user's buffer that a domain could not use later. */
 final class BufferChecks {
     private static final MethodHandle IS_OUT_OF_REACH = findIsOutOfReach();
+
+    /** Remembering a buffer allocates. */
+    private static final int LOOKUPS_PER_APPROVAL = 1024;
 
     /**
      * The JIT inlines no handle that is in a field like this one. Inlined deep in a user's code, the JDK's calls would pass the
@@ -19,6 +24,11 @@ final class BufferChecks {
     private final MethodHandle isOutOfReach = IS_OUT_OF_REACH;
 
     private final @Nullable Thread progressThread;
+
+    /** Spares the lookup where a program posts ranges of one large buffer. A race between threads only costs a lookup. */
+    private WeakReference<ByteBuffer> approved = new WeakReference<>(Cursor.EMPTY);
+
+    private int lookups;
 
     BufferChecks(@Nullable Thread progressThread) {
         this.progressThread = progressThread;
@@ -62,9 +72,18 @@ final class BufferChecks {
     void checkKeepable(ByteBuffer buffer) {
         checkAccessible(buffer);
         Thread other = progressThread;
-        if (other != null && buffer.isDirect() && isConfined(buffer, other)) {
+        if (other != null && buffer.isDirect() && !approved.refersTo(buffer)) {
+            checkUnconfined(buffer, other);
+        }
+    }
+
+    private void checkUnconfined(ByteBuffer direct, Thread other) {
+        if (isConfined(direct, other)) {
             throw new IllegalArgumentException("the buffer's arena is confined to this thread, and automatic progress"
                     + " uses buffers on another: use Arena.ofShared() or Arena.ofAuto(), or Progress.MANUAL");
+        }
+        if (lookups++ % LOOKUPS_PER_APPROVAL == 0) {
+            approved = new WeakReference<>(direct);
         }
     }
 
