@@ -20,7 +20,6 @@ import java.util.stream.Stream;
 
 /** Another JVM, spoken to in lines. It has a small heap, and so a small limit on direct memory too. */
 final class Child implements AutoCloseable {
-
     /** A process that is being started holds all of this one's sockets, and so keeps the port of one that closes. */
     static final Object SPAWNING = new Object();
 

@@ -35,7 +35,6 @@ abstract class ChurnCases extends FaultCases {
 
     ChurnCases(Subject subject) {
         super(subject);
-
         int percent =
                 Integer.getInteger("weft.churn.percent", Effort.THOROUGH || subject.equals(Subject.SOCKETS) ? 100 : 5);
         rounds = 10 * percent;

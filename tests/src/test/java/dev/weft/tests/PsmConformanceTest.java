@@ -43,7 +43,6 @@ class PsmConformanceTest {
     }
 
     private static Stream<DynamicTest> results(Bench bench, String way, Mode mode) throws Exception {
-
         // Some cases make the engine log a warning. Whatever the library prints still fails the run.
         List<String> lines =
                 PsmLab.run(bench, PsmConformanceTest.class, way, "-D" + MODE + "=" + mode, "-Dweft.log.prov=core");
@@ -68,7 +67,6 @@ class PsmConformanceTest {
     }
 
     private static void runKit(Provider provider) {
-
         ConformanceKit kit = new ConformanceKit() {
             @Override
             protected Hints hints() {

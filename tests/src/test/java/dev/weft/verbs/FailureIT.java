@@ -12,6 +12,7 @@ import dev.weft.EventQueue;
 import dev.weft.Info;
 import dev.weft.Peer;
 import dev.weft.Status;
+import dev.weft.tests.jvm.ClassCache;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -52,7 +53,7 @@ class FailureIT {
     void killingThePeerFailsEveryPendingOperation() throws Exception {
         List<End> ends = new ArrayList<>();
         List<EventQueue> requests = new ArrayList<>();
-        List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
+        List<String> command = new ArrayList<>(List.of(ClassCache.JAVA));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Victim.class.getName()));
         for (String device : DEVICES) {

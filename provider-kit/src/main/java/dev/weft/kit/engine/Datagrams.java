@@ -139,7 +139,7 @@ final class Datagrams extends Source implements Op.Holder, DatagramPort.Reader, 
         abort(op, Status.OK, null);
     }
 
-    /** The buffer with all of the operation's bytes. They start at the offset that its cursor has afterwards. */
+    /** The buffer with all of the operation's bytes. They start at the offset of its cursor. */
     private static ByteBuffer payload(Op op) {
         Cursor bytes = op.cursor();
         return bytes.buffer().limit() - op.length < bytes.offset() ? bytes.unlimitedBuffer() : bytes.buffer();

@@ -82,7 +82,6 @@ final class EngineRma implements Rma {
             long data,
             Options options,
             @Nullable Object context) {
-
         return post(
                 Operation.WRITE,
                 peer,

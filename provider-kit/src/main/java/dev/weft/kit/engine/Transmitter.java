@@ -75,7 +75,6 @@ final class Transmitter {
             return true;
         }
         checkSize(length, options);
-
         int flags = tagFlag | dataFlag(options);
         loop.lock();
         try {
@@ -191,7 +190,6 @@ final class Transmitter {
             @Nullable Object context) {
         int length = Cursor.totalBytes(buffers);
         checkSize(length, options);
-
         RemotePeer to = core.own(peer);
         int flags = tagFlag | dataFlag(options);
         loop.lock();

@@ -3,6 +3,7 @@ package dev.weft.tests.security;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.tests.Mode;
+import dev.weft.tests.jvm.ClassCache;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Security;
@@ -29,7 +30,7 @@ class KeyUpdateTest {
     void trafficGoesOnWhileKeysChange(@TempDir Path directory) throws Exception {
         Path log = directory.resolve("log");
         Process child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        ClassCache.JAVA,
                         "-Djavax.net.debug=ssl",
                         "-cp",
                         System.getProperty("java.class.path"),

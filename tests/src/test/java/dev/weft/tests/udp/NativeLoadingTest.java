@@ -7,6 +7,7 @@ import dev.weft.EndpointType;
 import dev.weft.Fabrics;
 import dev.weft.Hints;
 import dev.weft.tests.Lab;
+import dev.weft.tests.jvm.ClassCache;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ class NativeLoadingTest {
 
     private String run(String provider, String option) throws IOException, InterruptedException {
         return Lab.finish(new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        ClassCache.JAVA,
                         "-Xlog:class+load:file=\"" + folder.resolve("classes") + "\"::filecount=0",
                         "-XX:TieredStopAtLevel=1",
                         option,
